@@ -5,6 +5,7 @@
  * function needs nothing more from the cipher than the output path does.
  */
 #include "construction.h"
+#include "primitives.h"
 
 #define BLOCK 16
 #define MAX_SEED_LEN (FR_MAX_KEY_SIZE + BLOCK)
@@ -24,13 +25,12 @@ static int load_key(struct fr_generator *gen)
 	return fr_cipher_set_key(&gen->cipher, gen->key, gen->algorithm->key_len);
 }
 
-/* V is secret, so the carry is computed and not branched on. @count is below 2^63. */
-static void counter_add(u8 v[BLOCK], u64 count)
+static void advance(u8 v[BLOCK], u64 count)
 {
-	u64 low = fr_load_be64(v + 8), sum = low + count;
+	struct fr_counter sum = fr_counter_add(fr_counter_load(v), count);
 
-	fr_store_be64(v, fr_load_be64(v) + ((low & ~sum) >> 63));
-	fr_store_be64(v + 8, sum);
+	fr_store_be64(v, sum.high);
+	fr_store_be64(v + 8, sum.low);
 }
 
 /* Encrypts V+1, V+2, ... and leaves V at the last block used. */
@@ -40,9 +40,9 @@ static int run_counter(struct fr_generator *gen, u8 *out, size_t len)
 
 	if (!len)
 		return 0;
-	counter_add(gen->v, 1);
+	advance(gen->v, 1);
 	err = fr_cipher_keystream(&gen->cipher, gen->v, out, len);
-	counter_add(gen->v, blocks_in(len) - 1);
+	advance(gen->v, blocks_in(len) - 1);
 	return err;
 }
 

@@ -108,7 +108,7 @@ FR_INLINE struct fr_counter fr_counter_load(const u8 iv[FR_IV_SIZE])
 	return (struct fr_counter){ fr_load_be64(iv), fr_load_be64(iv + 8) };
 }
 
-/* @count is below 2^63. */
+/* The carry is computed and not branched on. @count is below 2^63. */
 FR_INLINE struct fr_counter fr_counter_add(struct fr_counter counter, u64 count)
 {
 #ifdef __x86_64__

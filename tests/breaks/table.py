@@ -24,7 +24,7 @@ BREAKS = [
           "err = update(gen, additional.len ? seed : NULL);", "err = 0;",
           "unit/test_generator.c", "a_request_leaves_nothing_of_its_key"),
     Break("A lost counter carry", "core/ctr_drbg.c",
-          " + ((low & ~sum) >> 63)", "",
+          "\tfr_store_be64(v, sum.high);\n", "",
           DIFFERENTIAL, "aes_counter_carries"),
     Break("No key erasure", "core/key_erasure.c",
           "err = fr_cipher_keystream(&gen->cipher, block_0, gen->key, KEY_SIZE);", "(void)block_0;",
