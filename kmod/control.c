@@ -13,6 +13,7 @@
 #include "control.h"
 #include "generation.h"
 #include "ioctl.h"
+#include "node.h"
 #include "params.h"
 #include "pool.h"
 #include "wakeup.h"
@@ -97,9 +98,11 @@ static __poll_t control_poll(struct file *file, poll_table *table)
 	return 0;
 }
 
-/* A write never waits, whatever poll says. */
 static int control_open(struct inode *inode, struct file *file)
 {
+	if (!fr_all_nodes_exist())
+		return -ENODEV;
+	/* A write never waits, whatever poll says. */
 	file->f_mode |= FMODE_NOWAIT;
 	return 0;
 }

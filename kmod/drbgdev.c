@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's entry, and the file operations of the ordinary nodes. */
+#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/poll.h>
 #include <linux/random.h>
@@ -22,6 +23,8 @@ static int node_open(struct inode *inode, struct file *file)
 {
 	const struct fr_node *node = container_of(file->private_data, struct fr_node, misc);
 
+	if (!fr_all_nodes_exist())
+		return -ENODEV;
 	fr_backend_note_use(node->kind);
 	fr_file_set_stream(file, node->kind, false);
 	file->f_mode |= FMODE_NOWAIT;
@@ -77,6 +80,14 @@ static struct fr_node nodes[] = {
 	NODE("fastrand", 0, fr_main_node_groups),
 };
 
+static struct fr_node *const main_node = &nodes[ARRAY_SIZE(nodes) - 1];
+
+/* The misc driver sets this, and calls open, under one lock. A flag of ours would come late. */
+bool fr_all_nodes_exist(void)
+{
+	return !IS_ERR_OR_NULL(main_node->misc.this_device);
+}
+
 static void remove_nodes(size_t count)
 {
 	while (count--)
@@ -87,7 +98,7 @@ static void remove_nodes(size_t count)
 
 static int __init add_nodes(void)
 {
-	nodes[ARRAY_SIZE(nodes) - 1].kind = fr_default_kind;
+	main_node->kind = fr_default_kind;
 	for (size_t i = 0; i < ARRAY_SIZE(nodes); i++) {
 		const struct fr_backend *backend = &fr_backends[nodes[i].kind];
 		int err;
@@ -103,6 +114,15 @@ static int __init add_nodes(void)
 			backend->driver);
 	}
 	return 0;
+}
+
+/* An open that was refused a moment ago still has to let go of the file operations. */
+static void __init wait_for_refused_opens(void)
+{
+#ifdef CONFIG_MODULE_UNLOAD
+	while (module_refcount(THIS_MODULE) > 1)
+		msleep(20);
+#endif
 }
 
 static int __init fastrand_init(void)
@@ -132,6 +152,7 @@ static int __init fastrand_init(void)
 
 undo_control:
 	fr_control_exit();
+	wait_for_refused_opens();
 undo_cpus:
 	fr_cpus_exit();
 undo_clone:

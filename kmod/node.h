@@ -12,6 +12,12 @@ struct fr_node {
 	enum fr_cipher_kind kind;
 };
 
+/*
+ * For an open method, which must refuse until this is true: a load can fail after its first node
+ * appears, and the kernel then frees the module whoever has a file open.
+ */
+bool fr_all_nodes_exist(void);
+
 /* The sysfs files of /dev/fastrand, and those of a node for one generator. */
 extern const struct attribute_group *fr_main_node_groups[];
 extern const struct attribute_group *fr_node_groups[];

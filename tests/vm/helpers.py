@@ -45,18 +45,25 @@ def unload(guest):
     guest.run("[ ! -d /sys/module/fastrand ] || rmmod fastrand; dmesg -c >/dev/null")
 
 
+def load_command(test_build):
+    return f"insmod {TEST_MODULE}" if test_build else "modprobe fastrand"
+
+
 def load(guest, parameters="", *, test_build=False):
     """Loads the module afresh, and returns what it logged."""
     unload(guest)
-    command = f"insmod {TEST_MODULE}" if test_build else "modprobe fastrand"
-    return guest.run(f"{command} {parameters}; dmesg")
+    return guest.run(f"{load_command(test_build)} {parameters}; dmesg")
 
 
-def refused_load(guest, parameters=""):
+def assert_no_trace(guest):
+    assert guest.run("ls /dev /sys/module /sys/class/misc | grep fastrand || true") == ""
+
+
+def refused_load(guest, parameters="", *, test_build=False):
     """Returns what the failed load logged."""
     unload(guest)
-    assert guest.attempt(f"modprobe fastrand {parameters}").status != 0
-    assert guest.run("ls /dev /sys/module | grep fastrand || true") == ""
+    assert guest.attempt(f"{load_command(test_build)} {parameters}").status != 0
+    assert_no_trace(guest)
     return guest.run("dmesg")
 
 

@@ -7,6 +7,8 @@ import pytest
 from tests.vm.helpers import (
     BACKENDS,
     SYSFS,
+    TEST_MODULE,
+    assert_no_trace,
     cases,
     image_with,
     load,
@@ -159,6 +161,23 @@ def test_no_repeats_at_any_buffer_size(guest, size):
 )
 def test_a_bad_parameter_refuses_the_load(guest, parameter, cause):
     assert cause in refused_load(guest, parameter)
+
+
+def test_no_per_cpu_memory_refuses_the_load(guest):
+    assert "cannot start (error -12)" in refused_load(guest, "no_percpu_memory=1", test_build=True)
+
+
+def test_no_node_opens_while_the_load_can_still_fail(guest):
+    unload(guest)
+    output = guest.run(f"""
+        insmod {TEST_MODULE} stall_last_node=1 2>/dev/null &
+        until [ -e /dev/fastrand-aes ]; do sleep 0.1; done
+        for node in ctl aes; do dd if=/dev/fastrand-$node count=0 || true; done
+        echo 0 >/sys/module/fastrand/parameters/stall_last_node
+        ! wait $!
+    """)
+    assert_no_trace(guest)
+    assert [line.split(": ")[-1] for line in output.splitlines()] == ["No such device"] * 2
 
 
 def test_a_bad_value_at_run_time_keeps_the_old_one(guest):

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/delay.h>
+#include <linux/module.h>
+
+#include "load_faults.h"
+
+static bool no_percpu_memory;
+module_param(no_percpu_memory, bool, 0);
+MODULE_PARM_DESC(no_percpu_memory, "Fail the per-CPU allocation");
+
+static bool stall_last_node;
+module_param(stall_last_node, bool, 0600);
+MODULE_PARM_DESC(stall_last_node, "Wait at /dev/fastrand until this is cleared, then fail");
+
+void __percpu *fr_test_alloc_percpu(size_t size, size_t alignment)
+{
+	return no_percpu_memory ? NULL : __alloc_percpu(size, alignment);
+}
+
+int fr_test_misc_register(struct miscdevice *node)
+{
+	if (!READ_ONCE(stall_last_node) || strcmp(node->name, "fastrand"))
+		return misc_register(node);
+	while (READ_ONCE(stall_last_node))
+		msleep(20);
+	return -EBUSY;
+}
