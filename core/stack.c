@@ -2,7 +2,7 @@
 #include "stack.h"
 
 /* A sanitizer's red zone or fake stack would move the array off the frames to be wiped. */
-__attribute__((__noinline__, __no_sanitize_address__)) void fr_wipe_stack(size_t depth)
+__attribute__((__noinline__, __no_sanitize_address__)) void fr_zero_stack(size_t depth)
 {
 	u8 below_caller[FR_STACK_ALL] FR_UNINITIALIZED;
 

@@ -9,6 +9,7 @@
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
+#include "core/primitives.h"
 #include "core/stack.h"
 #include "backend.h"
 #include "compat.h"
@@ -17,6 +18,8 @@
 
 #define BOUNCE_SIZE 256
 #define LONGEST_RUN (16 * FR_CHUNK_SIZE)
+/* A copy passes output through registers, which an interrupt or a fault saves below its frames. */
+#define COPY_STACK_DEPTH FR_STACK_DEPTH(384)
 
 static __always_inline bool wants_reseed_first(const struct fr_stream *stream)
 {
@@ -39,9 +42,13 @@ static __always_inline bool read_from_buffer(enum fr_cipher_kind kind, char __us
 		/*
 		 * vfs_read() has checked the destination, and the test above bounds the source.
 		 * Hardened usercopy would check it again, for a fifth of the whole system call.
+		 * An interrupt would leave output on the stack, which is dearer to wipe.
 		 */
 		pagefault_disable();
+		local_irq_disable();
 		done = !raw_copy_to_user(buf, bytes, len);
+		fr_clear_scratch_registers();
+		local_irq_enable();
 		pagefault_enable();
 		memzero_explicit(bytes, len);
 		if (likely(done)) {
@@ -157,9 +164,7 @@ static ssize_t copy_piece(const struct fr_stream *stream, struct iov_iter *to, b
 		local_unlock(&fr_cpus->lock);
 	} while (run_goes_on);
 	migrate_enable();
-	/* arm64 copies through general registers, which an interrupt saves on this stack. */
-	if (IS_ENABLED(CONFIG_ARM64))
-		fr_wipe_stack(FR_STACK_ALL);
+	fr_wipe_stack(COPY_STACK_DEPTH);
 	return done || !IS_ERR(bytes) ? done : PTR_ERR(bytes);
 }
 
@@ -177,6 +182,7 @@ static noinline ssize_t bounce_piece(const struct fr_stream *stream, struct iov_
 	if (copied > 0)
 		copied = copy_to_iter(bounce, fr_min(copied, sizeof(bounce)), to) ?: -EFAULT;
 	memzero_explicit(bounce, sizeof(bounce));
+	fr_wipe_stack(COPY_STACK_DEPTH);
 	return copied;
 }
 

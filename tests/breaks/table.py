@@ -85,6 +85,12 @@ BREAKS = [
     Break("The stack is not wiped", "core/generator.c",
           "fr_wipe_stack(stack_depth);", "(void)stack_depth;",
           INTERNALS, "nothing_on_the_kernel_stack"),
+    Break("A key stays in registers", "core/stack.h",
+          "\tfr_clear_scratch_registers();\n", "",
+          INTERNALS, "nothing_on_the_kernel_stack"),
+    Break("A small read's copy can be interrupted", "kmod/read.c",
+          "\t\tlocal_irq_disable();\n", "",
+          INTERNALS, "nothing_on_the_kernel_stack"),
     Break("Keys outlive an unload", "kmod/cpus.c",
           "\t\trelease(per_cpu_ptr(fr_cpus, id));\n", "\t\t;\n",
           INTERNALS, MEMORY_SEARCH),
@@ -98,5 +104,8 @@ BREAKS = [
           "FR_DEFINE_RESUME_HOOK(resume_hook, resumed);",
           "static void nothing(void) {}\nFR_DEFINE_RESUME_HOOK(resume_hook, nothing);",
           BOOT, "a_resume_drops_buffered_bytes"),
+    Break("Hibernation is ignored", "kmod/generation.c",
+          "\tfr_generation_raise(FR_CAUSE_RESUME);\n", "",
+          "debug/faults.py", "two_resumes"),
 ]
 # fmt: on

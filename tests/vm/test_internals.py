@@ -13,7 +13,8 @@ MEMORY_MIB = 192
 
 @pytest.fixture(scope="module")
 def machine(target):
-    image = image_with(target, "vectors", "differential", "mixing", "spender", test_build=True)
+    programs = ("vectors", "differential", "mixing", "residue", "spender")
+    image = image_with(target, *programs, test_build=True)
     if vectors := os.environ.get("FASTRAND_VECTORS"):
         for name in ("ctr_drbg", "chacha20"):
             image.add_tree(f"/vectors/{name}", Path(vectors) / name)
@@ -46,6 +47,13 @@ def test_against_openssl_and_libsodium(guest, case):
 @pytest.mark.parametrize("node", NODES)
 @pytest.mark.parametrize("case", cases("mixing"))
 def test_output_is_the_constructions(target, guest, node, case):
+    need_node(target, node)
+    run_case(guest, case, f"NODE=/dev/{node}")
+
+
+@pytest.mark.parametrize("node", NODES)
+@pytest.mark.parametrize("case", cases("residue"))
+def test_residue(target, guest, node, case):
     need_node(target, node)
     run_case(guest, case, f"NODE=/dev/{node}")
 

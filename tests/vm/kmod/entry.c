@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 #include <linux/random.h>
-#include <linux/sched/task_stack.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -104,33 +103,37 @@ static long reveal(struct file *file, void __user *to)
 	return err;
 }
 
-static long count_on_stack(const u8 secret[16])
+/* Bytewise, so that this puts no word of the key in a register. */
+static void note_key(volatile u8 *key, enum fr_cipher_kind kind)
 {
-	long found = 0;
-
-	for (u8 *at = task_stack_page(current); at < (u8 *)__builtin_frame_address(0); at++)
-		found += !memcmp(at, secret, 16);
-	return found;
+	for (size_t i = 0; i < FR_MAX_KEY_SIZE; i++)
+		key[i] = raw_cpu_ptr(fr_cpus)->instances[kind].generator.key[i];
 }
 
-/* From inside the call, since the next interrupt would overwrite that part of the stack. */
-static long stack_residue(const struct fr_stream *stream)
+/* The stack is copied from inside the call, since the next interrupt would overwrite it. */
+static long interrupted_read(struct file *file, struct interrupted_read __user *user)
 {
-	static u8 key[FR_MAX_KEY_SIZE], out[5001];
-	struct kvec vector = { out, sizeof(out) };
-	struct iov_iter to;
-	long found;
+	static struct interrupted_read call;
+	unsigned long *stack = (unsigned long *)current_stack_pointer - ARRAY_SIZE(call.stack);
+	u64 ticks;
 
-	iov_iter_kvec(&to, ITER_DEST, &vector, 1, sizeof(out));
-	memcpy(key, raw_cpu_ptr(fr_cpus)->instances[stream->kind].generator.key, sizeof(key));
-	if (fr_stream_fill(stream, &to, false) != sizeof(out))
-		return -EIO;
-	/* The search has the secrets in registers, which an interrupt would put on the stack. */
+	if (copy_from_user(&call, user, sizeof(call)) ||
+	    !access_ok(u64_to_user_ptr(call.out), call.len))
+		return -EFAULT;
+	do {
+		note_key(call.key, fr_file_stream(file)->kind);
+		ticks = READ_ONCE(current->stime);
+		if (fr_read(file, u64_to_user_ptr(call.out), call.len, NULL) != call.len)
+			return -EIO;
+	} while (READ_ONCE(current->stime) == ticks);
 	local_irq_disable();
-	found = count_on_stack(key) + count_on_stack(out + sizeof(out) - 16);
+	for (size_t i = ARRAY_SIZE(call.stack); i--;)
+		call.stack[i] = READ_ONCE_NOCHECK(stack[i]);
 	local_irq_enable();
-	memzero_explicit(key, sizeof(key));
-	return found;
+	if (copy_to_user(user, &call, sizeof(call)))
+		return -EFAULT;
+	memzero_explicit(&call, sizeof(call));
+	return 0;
 }
 
 long fr_test_ioctl(struct file *file, unsigned int command, unsigned long argument)
@@ -140,8 +143,8 @@ long fr_test_ioctl(struct file *file, unsigned int command, unsigned long argume
 		return run_script((void __user *)argument);
 	case TEST_IOC_SECRETS:
 		return reveal(file, (void __user *)argument);
-	case TEST_IOC_STACK_RESIDUE:
-		return stack_residue(fr_file_stream(file));
+	case TEST_IOC_INTERRUPTED_READ:
+		return interrupted_read(file, (void __user *)argument);
 	case TEST_IOC_RECORD_ENTROPY:
 		recording = true;
 		return 0;

@@ -20,10 +20,18 @@ struct secrets {
 	u8 entropy[FR_MAX_KEY_SIZE];
 };
 
+struct interrupted_read {
+	__aligned_u64 out;
+	__aligned_u64 len;
+	/* The key before the read, and the part of the kernel stack that it could use, after it. */
+	u8 key[FR_MAX_KEY_SIZE];
+	u64 stack[1024];
+};
+
 #define TEST_IOC_SCRIPT _IOW(FASTRAND_IOC_TYPE, 0xF0, struct script_call)
 #define TEST_IOC_SECRETS _IOR(FASTRAND_IOC_TYPE, 0xF1, struct secrets)
 #define TEST_IOC_RECORD_ENTROPY _IO(FASTRAND_IOC_TYPE, 0xF2)
-/* Makes a request, and returns how often its key or its last bytes are then on the stack. */
-#define TEST_IOC_STACK_RESIDUE _IO(FASTRAND_IOC_TYPE, 0xF3)
+/* Repeats a read until a timer tick lands in one. */
+#define TEST_IOC_INTERRUPTED_READ _IOWR(FASTRAND_IOC_TYPE, 0xF3, struct interrupted_read)
 
 #endif

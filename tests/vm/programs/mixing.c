@@ -99,11 +99,6 @@ CASE(a_reseed_mixes_the_old_state_the_kernels_bytes_and_what_was_written)
 	}
 }
 
-CASE(a_request_leaves_nothing_on_the_kernel_stack)
-{
-	assert_int_equal(ioctl(open_primed(0), TEST_IOC_STACK_RESIDUE), 0);
-}
-
 CASE(each_cpu_has_a_generator_of_its_own)
 {
 	struct secrets first, second;
@@ -129,7 +124,6 @@ int main(int argc, char **argv)
 		cmocka_unit_test(additional_input_reaches_the_generator),
 		cmocka_unit_test(
 			a_reseed_mixes_the_old_state_the_kernels_bytes_and_what_was_written),
-		cmocka_unit_test(a_request_leaves_nothing_on_the_kernel_stack),
 		cmocka_unit_test(each_cpu_has_a_generator_of_its_own),
 	};
 
