@@ -4,11 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# Count-the-ones on a stream, the parking lot, minimum distance, runs, and monobit.
-QUICK_TESTS = (8, 10, 11, 15, 100)
-
-# Those of them that are light enough for emulation. They keep their default sizes, since with
-# fewer samples dieharder often fails good output.
+# Count-the-ones on a stream, runs and monobit are light enough for emulation. They keep their
+# default sizes, since with fewer samples dieharder often fails good output.
 GUEST_TESTS = (8, 15, 100)
 # Naming the columns spares a measurement of speed that reads 40 MB.
 COLUMNS = "-D test_name -D ntuple -D tsamples -D psamples -D pvalues -D assessment"

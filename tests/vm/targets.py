@@ -5,10 +5,11 @@ import subprocess
 from dataclasses import dataclass, replace
 from functools import cache
 
+from tests.vm.leaks import LeakCheckedGuest
 from tools.cache import locked
 from tools.guest.image import Image
 from tools.guest.kernel import find_kernel
-from tools.guest.machine import Guest, Machine
+from tools.guest.machine import Machine
 from tools.guest.userland import Arm64Userland
 from tools.paths import BUILD, ROOT
 
@@ -59,7 +60,7 @@ class Target:
             name: (*getattr(self.machine, name), *value) if isinstance(value, list) else value
             for name, value in additions.items()
         }
-        return Guest(image or self.image(), replace(self.machine, **changes))
+        return LeakCheckedGuest(image or self.image(), replace(self.machine, **changes))
 
 
 TARGETS = {

@@ -104,5 +104,12 @@ def test_detection_is_claimed_only_while_the_driver_is_bound(target):
         pytest.skip("this kernel has no vmgenid driver")
     with target.boot(qemu_arguments=VMGENID) as guest:
         load(guest)
-        guest.run("cd /sys/bus/*/drivers/vmgenid; echo QEMU* >unbind")
+        device = guest.run("cd /sys/bus/*/drivers/vmgenid; echo QEMU* | tee unbind")
         assert shown(guest, "clone_detection") == "0"
+
+        # A clone made in between was never reported.
+        read_hex(guest)
+        guest.run(f"cd /sys/bus/*/drivers/vmgenid; echo {device} >bind")
+        assert shown(guest, "clone_detection") == "1"
+        read_hex(guest)
+        assert number(guest, "counters/reseeds_clone") == 1

@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -28,8 +27,7 @@ def guest(disk):
     for program in (BUILD / "fastrand", BUILD / "fastrandd", "dd", "cmp", "blockdev", "setpriv"):
         image.add_program(program)
     for name in ("libgmp.so.10", "libjansson.so.4"):
-        found = subprocess.check_output(["cc", f"-print-file-name={name}"], text=True).strip()
-        image.add_file(f"/usr/lib/{name}", Path(found))
+        image.add_library(name)
     image.add_modules("virtio_pci", "virtio_blk")
     devices = ["-drive", f"file={disk},format=raw,if=virtio", "-device", "vmgenid,guid=auto"]
     with target.boot(image, qemu_arguments=devices) as running:

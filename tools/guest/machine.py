@@ -88,8 +88,11 @@ class Guest:
         kvm = kvm_usable() and not machine.emulate and not machine.vaes
         # Five-level page tables are slow to emulate.
         cpu = ["max", "-la57", *([] if kvm or machine.vaes else ["-vaes"]), *machine.cpu_features]
+        # The default board routes PCI interrupts by an ACPI loop, which times out under KASAN.
+        board = "q35" if self.image.kernel.has_option("KASAN") else "pc"
         return [
             _qemu_10() if machine.vaes else "qemu-system-x86_64",
+            *("-machine", board),
             *("-accel", "kvm" if kvm else "tcg", "-cpu", ",".join(cpu)),
             *("-serial", "chardev:console", "-serial", "chardev:agent"),
         ]
@@ -152,9 +155,12 @@ class Guest:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         try:
             if error_type is None:
-                self._check_log()
+                self.check_at_end()
         finally:
             self._stop()
+
+    def check_at_end(self) -> None:
+        self._check_log()
 
     def _stop(self) -> None:
         self._qemu.terminate()
@@ -244,8 +250,8 @@ class Guest:
         self.monitor("migrate", uri=f"exec:cat >{shlex.quote(str(path))}")
         self.wait_for_state("postmigrate")
 
-    def clone(self, snapshot: Path) -> "Guest":
+    def clone(self, snapshot: Path) -> Self:
         """A new guest that carries on from a snapshot of this one."""
         incoming = ("-incoming", f"exec:cat {shlex.quote(str(snapshot))}")
         arguments = (*self.machine.qemu_arguments, *incoming)
-        return Guest(self.image, replace(self.machine, qemu_arguments=arguments))
+        return type(self)(self.image, replace(self.machine, qemu_arguments=arguments))

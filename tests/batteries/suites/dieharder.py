@@ -3,7 +3,7 @@
 import subprocess
 
 from tests.batteries.streams import results
-from tools.dieharder import QUICK_TESTS, RESOLVE_WEAK, final_rows, passed
+from tools.dieharder import RESOLVE_WEAK, final_rows, passed
 
 # As -a has them. The other tests choose their own.
 TUPLE_SIZES = {200: range(1, 13), 201: range(2, 6), 202: range(2, 6), 203: range(33)}
@@ -13,6 +13,8 @@ PARTS = [
     for size in TUPLE_SIZES.get(test, [0])
 ]
 ROWS = 114
+# Count-the-ones on a stream, the parking lot, minimum distance, runs, and monobit.
+QUICK_TESTS = (8, 10, 11, 15, 100)
 # dieharder lists its own sums test as "Do Not Use".
 DISOWNED = "diehard_sums"
 
