@@ -72,6 +72,11 @@ def need_node(target, node):
         pytest.skip("with fips=1 only AES is offered")
 
 
+def need_option(kernel, option):
+    if not kernel.has_option(option):
+        pytest.skip(f"this kernel lacks CONFIG_{option}")
+
+
 def shown(guest, name):
     return guest.run(f"cat {SYSFS}/{name}")
 

@@ -7,6 +7,7 @@ from tests.vm.helpers import (
     cases,
     image_with,
     load,
+    need_option,
     need_x86,
     number,
     read_hex,
@@ -35,8 +36,7 @@ def test_without_aes_instructions_the_default_is_chacha20(target):
 
 
 def test_fips_mode_offers_only_aes(target):
-    if not target.kernel.has_option("CRYPTO_FIPS"):
-        pytest.skip("this kernel has no FIPS mode")
+    need_option(target.kernel, "CRYPTO_FIPS")
     with target.boot(kernel_arguments=["fips=1"]) as guest:
         assert "with fips=1 only AES is offered" in refused_load(guest, "algorithm=chacha20")
         load(guest)
@@ -100,8 +100,7 @@ def test_clones_differ_exactly_where_detection_is_claimed(target, tmp_path):
 
 def test_detection_is_claimed_only_while_the_driver_is_bound(target):
     need_x86(target)
-    if not target.kernel.has_option("VMGENID"):
-        pytest.skip("this kernel has no vmgenid driver")
+    need_option(target.kernel, "VMGENID")
     with target.boot(qemu_arguments=VMGENID) as guest:
         load(guest)
         device = guest.run("cd /sys/bus/*/drivers/vmgenid; echo QEMU* | tee unbind")

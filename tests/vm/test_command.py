@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.vm.helpers import need_option
 from tests.vm.targets import TARGETS
 from tools.paths import BUILD, ROOT
 
@@ -173,6 +174,7 @@ def test_the_manuals_recipe_fills_a_disk_and_finds_a_bad_byte(guest, disk):
 
 def test_a_kernel_that_enforces_signatures(guest):
     """Last, since only a reboot ends a lockdown."""
+    need_option(guest.image.kernel, "SECURITY_LOCKDOWN_LSM")
     guest.run("modprobe -r fastrand; mount -t securityfs none /sys/kernel/security")
     for switch, reason in [
         ("echo 1 >/sys/module/module/parameters/sig_enforce", "(module.sig_enforce)"),

@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from tests.lib.binding import PROGRAMS, Flag
+from tests.vm.helpers import need_option
 from tests.vm.targets import TARGETS
 
 WITH_MODULE = Flag.DEVICE | Flag.GENERATION_PAGE | Flag.CLONES_DETECTED
@@ -80,6 +81,8 @@ def test_the_page_outlasts_a_chroot(guest):
 @pytest.mark.parametrize("impostor", ["zero", "cpu_dma_latency"])
 def test_another_device_in_its_place_is_not_used(guest, impostor):
     """The second is a misc device too, so only its answer to the ioctl gives it away."""
+    if impostor == "cpu_dma_latency":
+        need_option(guest.image.kernel, "CPU_IDLE")
     guest.run(f"rm -f /jail/dev/fastrand; cp -a /dev/{impostor} /jail/dev/fastrand")
     (status,) = steps(guest, "chroot=/jail", "status")
     guest.run("rm /jail/dev/fastrand")

@@ -190,6 +190,8 @@ def test_a_bad_value_at_run_time_keeps_the_old_one(guest):
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_a_cpu_takes_at_most_64_kib_with_the_largest_buffers(guest, backend):
     """Each CPU's memory is allocated by its hotplug thread, and by one per-CPU allocation."""
+    if guest.image.kernel.has_option("KASAN"):
+        pytest.skip("KASAN's red zones swell every allocation")
     load(guest, f"backend={backend}")
     unload(guest)
     trace = guest.run(f"""
