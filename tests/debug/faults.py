@@ -8,14 +8,11 @@ from contextlib import contextmanager
 import pytest
 
 from tests.lib.binding import PROGRAMS
-from tests.vm.helpers import BACKENDS, NODES, SYSFS, image_with, load, read_hex, unload
+from tests.vm.helpers import BACKENDS, LOUD, NODES, SYSFS, image_with, load, read_hex, unload
 from tests.vm.targets import TARGETS
 
 TARGET = TARGETS["6.12"]
 STRESS_SECONDS = int(os.environ.get("STRESS_SECONDS", "600"))
-
-# cmocka is silent about an assertion that fails outside a case, unless it is to abort.
-LOUD = "CMOCKA_TEST_ABORT=1"
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """What only the debug kernel can show. The name of this file keeps it out of `make test`."""
 
+import re
+
 import pytest
 
-from tests.vm.helpers import BACKENDS, NODES, image_with, load, unload
+from tests.vm.helpers import LOUD, NODES, image_with, load, unload
 from tests.vm.targets import TARGETS
-from tools.guest.machine import GuestError
+from tools.guest.machine import KERNEL_REPORT, GuestError
 
 TARGET = TARGETS["6.12"]
 
@@ -25,36 +27,36 @@ def test_a_planted_bug_fails_its_guest(bug):
         guest.run(f"insmod /bug.ko bug={bug}")
 
 
+# Only what a module's code asks for is failed. The slabs' own need for pages is left out: it
+# differs from load to load, so it would shift the numbering, and some allocation would be missed.
+AIM_AT_MODULES = """
+    mount -t debugfs debugfs /sys/kernel/debug; cd /sys/kernel/debug
+    for file in fail*/ignore-gfp-* fail*/verbose fail*/min-order; do echo 0 >$file; done
+    for file in fail*/stacktrace-depth; do echo 32 >$file; done
+    for file in fail*/require-start; do echo 0xffffffffa0000000 >$file; done
+    set -- $(grep -A1 ' ___slab_alloc$' /proc/kallsyms)
+    echo 0x$1 >fail_page_alloc/reject-start; echo 0x$4 >fail_page_alloc/reject-end
+"""
+
+
 @pytest.fixture(scope="module")
 def guest():
     with TARGET.boot(image_with(TARGET, "starve")) as guest:
-        # That brings in the drivers, which later loads then need not ask modprobe for.
+        # The kernel prints a call trace for some allocations that fail.
+        guest.trouble = re.compile(KERNEL_REPORT)
+        # This brings in the drivers, which later loads then need not ask modprobe for.
         load(guest)
         unload(guest)
-        guest.run("""
-            echo >/proc/sys/kernel/modprobe
-            mount -t debugfs debugfs /sys/kernel/debug; cd /sys/kernel/debug
-            echo 0 >failslab/verbose; echo 0 >fail_page_alloc/verbose
-            echo N >fail_page_alloc/ignore-gfp-highmem; echo 0 >fail_page_alloc/min-order
-        """)
+        guest.run("echo >/proc/sys/kernel/modprobe")
+        guest.run(AIM_AT_MODULES)
         yield guest
 
 
-@pytest.mark.parametrize("task", ["loader", "cpuhp/0", "cpuhp/1"])
-@pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize("allocator", ["failslab", "fail_page_alloc"])
-def test_each_allocation_of_a_load_may_fail(guest, allocator, backend, task):
-    """Each CPU's memory is allocated by its hotplug thread."""
-    # One allocator at a time, since the slabs' own need for pages would shift the numbering.
-    guest.run(f"""
-        cd /sys/kernel/debug; for each in fail*/ignore-gfp-wait; do echo Y >$each; done
-        echo N >{allocator}/ignore-gfp-wait
-    """)
+@pytest.mark.parametrize("task", ["cpuhp/0", "cpuhp/1", "loader"])
+def test_each_allocation_of_a_load_may_fail(guest, task):
+    """A CPU's memory is allocated by its hotplug thread. backend=builtin adds no allocation."""
     pid = "0" if task == "loader" else guest.run(f"grep -lx {task} /proc/*/comm").split("/")[2]
     nodes = " ".join(f"/dev/{node}" for node in ("fastrand", *NODES))
-    output = guest.run(
-        f"CMOCKA_TEST_ABORT=1 starve {pid} $(modinfo -n fastrand) backend={backend} {nodes}",
-        timeout=1800,
-    )
+    output = guest.run(f"{LOUD} starve {pid} $(modinfo -n fastrand) {nodes}", timeout=1800)
     print(output)
-    assert int(output.split()[0]) >= (len(NODES) if allocator == "failslab" else 1)
+    assert int(output.split()[0]) > len(NODES), "fewer refusals than a CPU has buffers"

@@ -10,6 +10,8 @@ SYSFS = "/sys/class/misc/fastrand"
 TEST_MODULE = "/test/fastrand.ko"
 BACKENDS = ["kernel", "builtin"]
 NODES = ["fastrand-aes", "fastrand-chacha20", "fastrand-blake3"]
+# cmocka is silent about an assertion that fails outside a case, unless it is to abort.
+LOUD = "CMOCKA_TEST_ABORT=1"
 
 
 def cases(*programs):

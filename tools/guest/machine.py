@@ -19,9 +19,7 @@ from tools.debian import Archive, unpack_runnable
 from tools.guest.image import Image
 from tools.paths import BUILD
 
-KERNEL_TROUBLE = re.compile(
-    r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Call [Tt]race|Kernel panic|UBSAN:|blocked for more"
-)
+KERNEL_REPORT = r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Kernel panic|UBSAN:|blocked for more"
 BOOT_TIMEOUT = 240
 
 
@@ -76,6 +74,7 @@ class Guest:
         self.machine = machine
         self._interactive = interactive
         self._log_checked = 0
+        self.trouble = re.compile(f"{KERNEL_REPORT}|Call [Tt]race")
 
     def _hardware(self) -> list[str]:
         """The emulator, its CPU, and serial ports for the console and the agent."""
@@ -88,8 +87,10 @@ class Guest:
         kvm = kvm_usable() and not machine.emulate and not machine.vaes
         # Five-level page tables are slow to emulate.
         cpu = ["max", "-la57", *([] if kvm or machine.vaes else ["-vaes"]), *machine.cpu_features]
-        # The default board routes PCI interrupts by an ACPI loop, which times out under KASAN.
-        board = "q35" if self.image.kernel.has_option("KASAN") else "pc"
+        # "pc" routes PCI interrupts by an ACPI loop that times out under KASAN. "q35" does not,
+        # but it suspends only once.
+        uses_pci = any("virtio" in argument for argument in machine.qemu_arguments)
+        board = "q35" if uses_pci and self.image.kernel.has_option("KASAN") else "pc"
         return [
             _qemu_10() if machine.vaes else "qemu-system-x86_64",
             *("-machine", board),
@@ -182,7 +183,7 @@ class Guest:
 
     def _check_log(self) -> None:
         log = self.console()
-        trouble = KERNEL_TROUBLE.search(log, self._log_checked)
+        trouble = self.trouble.search(log, self._log_checked)
         self._log_checked = log.rfind("\n") + 1
         if trouble:
             raise GuestError(f"the guest's kernel warned:\n{log[trouble.start() :][:6000]}")

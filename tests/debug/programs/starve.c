@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Usage: starve PID MODULE PARAMETERS NODE... Loads the module again and again, failing first
+ * Usage: starve PID MODULE NODE... Loads the module again and again, failing first
  * the first allocation of that task (0 for this one), then the second, until none is left to fail.
  * Each load must leave nothing behind, or nodes that work on every CPU.
  */
@@ -58,19 +58,19 @@ int main(int argc, char **argv)
 	bool failed_one = true, loaded = false;
 	char path[64];
 
-	if (argc < 5)
-		errx(2, "usage: starve PID MODULE PARAMETERS NODE...");
+	if (argc < 4)
+		errx(2, "usage: starve PID MODULE NODE...");
 	snprintf(path, sizeof(path), "/proc/%s/fail-nth", strcmp(argv[1], "0") ? argv[1] : "self");
 	countdown = open(path, O_RDWR);
 	while (failed_one) {
 		int module = open(argv[2], O_RDONLY);
 
 		set_countdown(countdown, ++nth);
-		loaded = !syscall(SYS_finit_module, module, argv[3], 0);
+		loaded = !syscall(SYS_finit_module, module, "", 0);
 		failed_one = ran_out(countdown);
 		set_countdown(countdown, 0);
 		close(module);
-		for (int i = 4; loaded && i < argc; i++)
+		for (int i = 3; loaded && i < argc; i++)
 			assert_works(argv[i]);
 		if (loaded && syscall(SYS_delete_module, "fastrand", 0))
 			err(1, "unloading");
