@@ -15,6 +15,7 @@ from tests.vm.helpers import (
     run_case,
     shown,
 )
+from tests.vm.targets import TARGETS
 
 VMGENID = ["-device", "vmgenid,guid=auto"]
 
@@ -103,12 +104,22 @@ def test_detection_is_claimed_only_while_the_driver_is_bound(target):
     need_option(target.kernel, "VMGENID")
     with target.boot(qemu_arguments=VMGENID) as guest:
         load(guest)
-        device = guest.run("cd /sys/bus/*/drivers/vmgenid; echo QEMU* | tee unbind")
+        guest.run("cd /sys/bus/*/drivers/vmgenid; echo QEMU* >unbind")
         assert shown(guest, "clone_detection") == "0"
 
-        # A clone made in between was never reported.
+
+def test_a_driver_that_binds_late_brings_a_reseed():
+    """A clone made before then was never reported."""
+    target = TARGETS["6.12"]
+    need_option(target.kernel, "VMGENID")
+    image = target.image()
+    image.add_file("/late.ko", target.kernel.module(test_build=True).with_name("late_vmgenid.ko"))
+    without_driver = ["initcall_blacklist=vmgenid_plaform_driver_init"]  # the kernel's spelling
+    with target.boot(image, qemu_arguments=VMGENID, kernel_arguments=without_driver) as guest:
+        load(guest)
+        assert shown(guest, "clone_detection") == "0"
         read_hex(guest)
-        guest.run(f"cd /sys/bus/*/drivers/vmgenid; echo {device} >bind")
+        guest.run("insmod /late.ko")
         assert shown(guest, "clone_detection") == "1"
         read_hex(guest)
         assert number(guest, "counters/reseeds_clone") == 1

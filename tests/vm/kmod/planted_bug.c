@@ -42,8 +42,11 @@ static int __init planted_bug_init(void)
 		might_sleep();
 		spin_unlock(&first);
 	}
-	if (strcmp(bug, "leak"))
-		kfree(block);
+	/* Many, since a stale pointer on some stack hides a block from kmemleak. */
+	for (int i = 0; i < 32 && !strcmp(bug, "leak"); i++)
+		if (!kzalloc(size, GFP_KERNEL))
+			break;
+	kfree(block);
 	return 0;
 }
 
