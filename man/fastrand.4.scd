@@ -171,9 +171,8 @@ their next reseed, and may do so after it, as _/dev/urandom_ may. Where it is 1,
 the kernel reports a clone a moment after it starts to run. Bytes read in that
 moment, or by a read under way at the snapshot, can repeat.
 
-While the module loads, and until _/dev/fastrand_ exists, opening another node fails
-with *ENODEV*. An open node or a mapped page keeps the module from unloading. Unloading wipes
-every key.
+Until _/dev/fastrand_ exists, opening another node fails with *ENODEV*. An open
+node or a mapped page keeps the module from unloading. Unloading wipes every key.
 
 # SEE ALSO
 
