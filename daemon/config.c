@@ -145,10 +145,13 @@ static bool starts_with(const char *at, const char *end, const char *prefix)
 	return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
 }
 
-/* The length of the blank at @at. Text pasted from a web page brings no-break spaces. */
+/*
+ * The length of the blank at @at. Text pasted from a web page brings no-break spaces, and inih
+ * takes a vertical tab or a form feed for a blank. All three become spaces.
+ */
 static size_t blank_length(const char *at, const char *end)
 {
-	if (at < end && (*at == ' ' || *at == '\t'))
+	if (at < end && (*at == ' ' || *at == '\t' || *at == '\v' || *at == '\f'))
 		return 1;
 	return starts_with(at, end, NO_BREAK_SPACE) ? strlen(NO_BREAK_SPACE) : 0;
 }
@@ -171,7 +174,7 @@ static bool copy_line(struct parser *p, char *out, size_t size, const char *at, 
 		size_t blank = blank_length(at, end);
 
 		if (len < size)
-			out[len] = (char)(blank > 1 ? ' ' : *at);
+			out[len] = (char)(blank && *at != '\t' ? ' ' : *at);
 		if (!blank)
 			kept = len + 1;
 		at += blank ?: 1;

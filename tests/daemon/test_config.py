@@ -56,6 +56,7 @@ SPELLINGS = {
     "indented": SAMPLE.replace("\n", " \t\n    "),
     "padded headings": SAMPLE.replace("[", "[ ").replace("]", " ]"),
     "no-break spaces": SAMPLE.replace(" ", "\xa0"),
+    "form feeds and vertical tabs": SAMPLE.replace("\n", "\v # why\n\f"),
     "hash comments": SAMPLE.replace("\n", " # why\n"),
     "semicolon comments": SAMPLE.replace("\n", " ; why\n"),
     "long comment": f"# {'x' * 5000} interval = 1s\n{SAMPLE}",

@@ -295,7 +295,7 @@ const struct parser parsers[] = {
 	{ "config", check_config,
 	  "[daemon]\n|interval = 90 s\n|max_backoff=1.5h\n|[source cpu]\n|[source hwrng]\n|"
 	  "[source a]\npath = /a\n|[source 'b']\npath = \"/b\"\n|enabled = no\n|sample_bits = 1\n|"
-	  "min_entropy = 0.5\n|\r\n|'|\"|#|;| |\t|]|\xc2\xa0|\xef\xbb\xbf|\xff|" LONG_NAME
+	  "min_entropy = 0.5\n|\r\n|'|\"|#|;| |\t|\v|]|\xc2\xa0|\xef\xbb\xbf|\xff|" LONG_NAME
 	  "|[source longest]\npath=" LONG_NAME LONG_NAME LONG_NAME "\n|" },
 	{ NULL, NULL, NULL },
 };
