@@ -20,7 +20,8 @@ def checked_guest(program):
     arguments = ["rcupdate.rcu_expedited=1"]
     image = image_with(TARGET, program)
     image.add_program("setpriv")
-    with TARGET.boot(image, kernel_arguments=arguments) as guest:
+    # After a resume QEMU 7.2 can garble the flags at cmpxchg16b, with or without the module.
+    with TARGET.boot(image, kernel_arguments=arguments, cpu_features=["-cx16"]) as guest:
         yield guest
         unload(guest)
 
