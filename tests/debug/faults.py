@@ -10,6 +10,7 @@ import pytest
 from tests.lib.binding import PROGRAMS
 from tests.vm.helpers import BACKENDS, LOUD, NODES, SYSFS, image_with, load, read_hex, unload
 from tests.vm.targets import TARGETS
+from tools.guest.machine import kvm_usable
 
 TARGET = TARGETS["6.12"]
 STRESS_SECONDS = int(os.environ.get("STRESS_SECONDS", "600"))
@@ -20,8 +21,7 @@ def checked_guest(program):
     arguments = ["rcupdate.rcu_expedited=1"]
     image = image_with(TARGET, program)
     image.add_program("setpriv")
-    # After a resume QEMU 7.2 can garble the flags at cmpxchg16b, with or without the module.
-    with TARGET.boot(image, kernel_arguments=arguments, cpu_features=["-cx16"]) as guest:
+    with TARGET.boot(image, kernel_arguments=arguments) as guest:
         yield guest
         unload(guest)
 
@@ -33,7 +33,16 @@ def suspend(guest):
     assert guest.receive().status == 0
 
 
-def test_readers_under_every_disturbance():
+@pytest.fixture
+def one_host_cpu():
+    """On two, a busy guest of QEMU 7.2 crawls or crashes after a resume, module or no module."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, allowed if kvm_usable() else {min(allowed)})
+    yield
+    os.sched_setaffinity(0, allowed)
+
+
+def test_readers_under_every_disturbance(one_host_cpu):
     with checked_guest("stress") as guest:
         load(guest)
         guest.run("""
