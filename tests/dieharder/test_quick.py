@@ -23,7 +23,9 @@ def guest():
 
 
 def dieharder(guest, test, file):
-    return final_rows(guest.attempt(f"{guest_command(test, file)} {COLUMNS}", timeout=900).output)
+    output = guest.attempt(f"{guest_command(test, file)} {COLUMNS}", timeout=900).output
+    assert "rewound" not in output, "a file that is read twice can fail however good it is"
+    return final_rows(output)
 
 
 @pytest.mark.parametrize(
@@ -39,8 +41,9 @@ def test_the_device_passes(guest, node, test):
     assert passed(rows), rows
 
 
-def test_a_generator_that_never_gives_255_fails(guest):
-    guest.run("head -c 1000000 /dev/fastrand | tr '\\377' '\\0' >/tmp/bad")
+def test_a_generator_that_never_gives_254_or_255_fails(guest):
+    """The test reads 26 MB. With only one value missing, its first round is sometimes just WEAK."""
+    guest.run(r"dd if=/dev/fastrand bs=1M count=32 | tr '\376\377' '\0\0' >/tmp/bad")
     assert [row.verdict for row in dieharder(guest, COUNT_THE_ONES, "/tmp/bad")] == ["FAILED"]
 
 
