@@ -180,6 +180,21 @@ def test_no_node_opens_while_the_load_can_still_fail(guest):
     assert [line.split(": ")[-1] for line in output.splitlines()] == ["No such device"] * 2
 
 
+def test_a_load_that_fails_outlasts_an_open_in_flight(guest):
+    unload(guest)
+    state = guest.run(f"""
+        insmod {TEST_MODULE} stall_last_node=1 open_in_flight=1 2>/dev/null &
+        until [ -e /dev/fastrand-aes ]; do sleep 0.1; done
+        echo 0 >/sys/module/fastrand/parameters/stall_last_node
+        while [ -e /dev/fastrand-ctl ]; do sleep 0.1; done
+        sleep 1; cat /sys/module/fastrand/initstate
+        echo 0 >/sys/module/fastrand/parameters/open_in_flight
+        ! wait $!
+    """)
+    assert state == "coming"
+    assert_no_trace(guest)
+
+
 def test_a_bad_value_at_run_time_keeps_the_old_one(guest):
     load(guest)
     file = "/sys/module/fastrand/parameters/reseed_interval"

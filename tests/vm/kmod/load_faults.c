@@ -12,6 +12,22 @@ static bool stall_last_node;
 module_param(stall_last_node, bool, 0600);
 MODULE_PARM_DESC(stall_last_node, "Wait at /dev/fastrand until this is cleared, then fail");
 
+static bool open_in_flight;
+
+static int set_open_in_flight(const char *text, const struct kernel_param *parameter)
+{
+	bool was = open_in_flight;
+	int err = param_set_bool(text, parameter);
+
+	if (open_in_flight && !was)
+		__module_get(THIS_MODULE);
+	if (!open_in_flight && was)
+		module_put(THIS_MODULE);
+	return err;
+}
+module_param_call(open_in_flight, set_open_in_flight, param_get_bool, &open_in_flight, 0600);
+MODULE_PARM_DESC(open_in_flight, "Hold the module, as an open does until it has been refused");
+
 void __percpu *fr_test_alloc_percpu(size_t size, size_t alignment)
 {
 	return no_percpu_memory ? NULL : __alloc_percpu(size, alignment);
