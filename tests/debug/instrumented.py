@@ -1,12 +1,10 @@
 """What only the debug kernel can show. The name of this file keeps it out of `make test`."""
 
-import re
-
 import pytest
 
 from tests.vm.helpers import LOUD, NODES, image_with, load, unload
 from tests.vm.targets import TARGETS
-from tools.guest.machine import KERNEL_REPORT, GuestError
+from tools.guest.machine import GuestError
 
 TARGET = TARGETS["6.12"]
 
@@ -21,10 +19,9 @@ REPORTS = {
 
 @pytest.mark.parametrize("bug", REPORTS)
 def test_a_planted_bug_fails_its_guest(bug):
-    image = TARGET.image()
-    image.add_file("/bug.ko", TARGET.kernel.module(test_build=True).with_name("planted_bug.ko"))
+    image = image_with(TARGET, test_build=True)
     with pytest.raises(GuestError, match=REPORTS[bug]), TARGET.boot(image) as guest:
-        guest.run(f"insmod /bug.ko bug={bug}")
+        guest.run(f"insmod /test/planted_bug.ko bug={bug}")
 
 
 # Only what a module's code asks for is failed. The slabs' own need for pages is left out: it
@@ -42,8 +39,6 @@ AIM_AT_MODULES = """
 @pytest.fixture(scope="module")
 def guest():
     with TARGET.boot(image_with(TARGET, "starve")) as guest:
-        # The kernel prints a call trace for some allocations that fail.
-        guest.trouble = re.compile(KERNEL_REPORT)
         # This brings in the drivers, which later loads then need not ask modprobe for.
         load(guest)
         unload(guest)

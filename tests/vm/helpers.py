@@ -39,7 +39,8 @@ def image_with(target, *programs, test_build=False):
     if test_build:
         module = target.kernel.module(test_build=True)
         image.add_file(TEST_MODULE, module)
-        image.add_file("/test/fake_cipher.ko", module.with_name("fake_cipher.ko"))
+        for name in ("fake_cipher.ko", "late_vmgenid.ko", "planted_bug.ko"):
+            image.add_file(f"/test/{name}", module.with_name(name))
     return image
 
 

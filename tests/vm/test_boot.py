@@ -112,14 +112,13 @@ def test_a_driver_that_binds_late_brings_a_reseed():
     """A clone made before then was never reported."""
     target = TARGETS["6.12"]
     need_option(target.kernel, "VMGENID")
-    image = target.image()
-    image.add_file("/late.ko", target.kernel.module(test_build=True).with_name("late_vmgenid.ko"))
+    image = image_with(target, test_build=True)
     without_driver = ["initcall_blacklist=vmgenid_plaform_driver_init"]  # the kernel's spelling
     with target.boot(image, qemu_arguments=VMGENID, kernel_arguments=without_driver) as guest:
         load(guest)
         assert shown(guest, "clone_detection") == "0"
         read_hex(guest)
-        guest.run("insmod /late.ko")
+        guest.run("insmod /test/late_vmgenid.ko")
         assert shown(guest, "clone_detection") == "1"
         read_hex(guest)
         assert number(guest, "counters/reseeds_clone") == 1

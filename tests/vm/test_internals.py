@@ -45,15 +45,8 @@ def test_against_openssl_and_libsodium(guest, case):
 
 
 @pytest.mark.parametrize("node", NODES)
-@pytest.mark.parametrize("case", cases("mixing"))
-def test_output_is_the_constructions(target, guest, node, case):
-    need_node(target, node)
-    run_case(guest, case, f"NODE=/dev/{node}")
-
-
-@pytest.mark.parametrize("node", NODES)
-@pytest.mark.parametrize("case", cases("residue"))
-def test_residue(target, guest, node, case):
+@pytest.mark.parametrize("case", cases("mixing", "residue"))
+def test_each_node(target, guest, node, case):
     need_node(target, node)
     run_case(guest, case, f"NODE=/dev/{node}")
 

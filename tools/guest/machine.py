@@ -19,7 +19,9 @@ from tools.debian import Archive, unpack_runnable
 from tools.guest.image import Image
 from tools.paths import BUILD
 
-KERNEL_REPORT = r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Kernel panic|UBSAN:|blocked for more"
+TROUBLE = re.compile(
+    r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Kernel panic|UBSAN:|blocked for more|Call [Tt]race"
+)
 BOOT_TIMEOUT = 240
 
 
@@ -74,7 +76,6 @@ class Guest:
         self.machine = machine
         self._interactive = interactive
         self._log_checked = 0
-        self.trouble = re.compile(f"{KERNEL_REPORT}|Call [Tt]race")
 
     def _hardware(self) -> list[str]:
         """The emulator, its CPU, and serial ports for the console and the agent."""
@@ -183,7 +184,7 @@ class Guest:
 
     def _check_log(self) -> None:
         log = self.console()
-        trouble = self.trouble.search(log, self._log_checked)
+        trouble = TROUBLE.search(log, self._log_checked)
         self._log_checked = log.rfind("\n") + 1
         if trouble:
             raise GuestError(f"the guest's kernel warned:\n{log[trouble.start() :][:6000]}")
