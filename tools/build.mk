@@ -1,7 +1,9 @@
 NEEDS_guest += python3:$(PYTHON) qemu-system-x86:qemu-system-x86_64 kmod:depmod libelf1:libelf.so.1 \
 	dieharder:dieharder
-# Debian's kernels are fetched, and they name their compiler. Elsewhere busybox cannot be fetched.
-NEEDS_guest += $(if $(KERNEL),,gcc-12:gcc-12) $(if $(wildcard /etc/debian_version),,busybox:busybox)
+# Debian's kernels are fetched, and they name their compiler.
+NEEDS_guest += $(if $(KERNEL),,gcc-12:gcc-12)
+# On Debian a fetched QEMU is patched to run in place. Elsewhere not even busybox can be fetched.
+NEEDS_guest += $(if $(wildcard /etc/debian_version),patchelf:patchelf,busybox:busybox)
 export KERNEL KMODULES
 
 .PHONY: demo shell guest-setup lint-kmod

@@ -10,7 +10,6 @@ import pytest
 from tests.lib.binding import PROGRAMS
 from tests.vm.helpers import BACKENDS, LOUD, NODES, SYSFS, image_with, load, read_hex, unload
 from tests.vm.targets import TARGETS
-from tools.guest.machine import kvm_usable
 
 TARGET = TARGETS["6.12"]
 STRESS_SECONDS = int(os.environ.get("STRESS_SECONDS", "600"))
@@ -33,16 +32,7 @@ def suspend(guest):
     assert guest.receive().status == 0
 
 
-@pytest.fixture
-def one_host_cpu():
-    """On two, a busy guest of QEMU 7.2 crawls or crashes after a resume, module or no module."""
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, allowed if kvm_usable() else {min(allowed)})
-    yield
-    os.sched_setaffinity(0, allowed)
-
-
-def test_readers_under_every_disturbance(one_host_cpu):
+def test_readers_under_every_disturbance():
     with checked_guest("stress") as guest:
         load(guest)
         guest.run("""

@@ -9,7 +9,7 @@ import pytest
 
 from tests.package.debian_root import PAYLOAD, System, rehearse
 from tests.package.support import NEXT_VERSION, VERSION
-from tools.guest.machine import kvm_usable
+from tools.guest.emulator import kvm_usable
 
 pytestmark = [
     pytest.mark.slow,

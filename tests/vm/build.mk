@@ -10,7 +10,7 @@ TEST_PRODUCTS += guest-programs $(GUEST_FOLDER)/compat32
 .PHONY: guest-programs test-matrix
 
 test-matrix: test-setup ## Run the module's guest tests on every kernel and machine (M='rt fips')
-	@tools/deps.sh qemu-system-arm:qemu-system-aarch64 patchelf:patchelf \
+	@tools/deps.sh qemu-system-arm:qemu-system-aarch64 \
 		gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc
 	@$(PYTHON) -m tests.vm.matrix $(M)
 

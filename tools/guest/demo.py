@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from tools.debian import ArchiveError
 from tools.dieharder import COLUMNS, GUEST_TESTS, final_rows, guest_command, passed
+from tools.guest.emulator import kvm_usable
 from tools.guest.image import Image
 from tools.guest.kernel import find_kernel
-from tools.guest.machine import Guest, GuestError, Machine, kvm_usable
+from tools.guest.machine import Guest, GuestError, Machine
 from tools.paths import BUILD
 
 MACHINE = Machine(qemu_arguments=("-device", "vmgenid,guid=auto", "-device", "virtio-rng-pci"))

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import re
 import shlex
 import socket
@@ -14,10 +13,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from tools.cache import cached_folder
-from tools.debian import Archive, unpack_runnable
+from tools.debian import on_debian
+from tools.guest.emulator import INSTALLED_QEMU, kvm_usable, qemu_10_or_later
 from tools.guest.image import Image
-from tools.paths import BUILD
 
 TROUBLE = re.compile(
     r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Kernel panic|UBSAN:|blocked for more|Call [Tt]race"
@@ -27,19 +25,6 @@ BOOT_TIMEOUT = 240
 
 class GuestError(Exception):
     pass
-
-
-def kvm_usable() -> bool:
-    # /dev/kvm can exist where the CPU cannot virtualize, and then guests hang.
-    flags = re.search(r"^flags.*\b(vmx|svm)\b", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return bool(flags) and os.access("/dev/kvm", os.R_OK | os.W_OK)
-
-
-def _qemu_10() -> str:
-    archive = Archive("bookworm-backports", "amd64")
-    root = BUILD / "debian/qemu"
-    cached_folder(root, str(root), lambda into: unpack_runnable(["qemu-system-x86"], into, archive))
-    return str(root / "usr/bin/qemu-system-x86_64")
 
 
 @dataclass(frozen=True)
@@ -53,7 +38,7 @@ class Machine:
     # A program that takes over as process 1. Commands still run beside it.
     init: str = ""
     emulate: bool = False
-    # Runs on a fetched QEMU 10, which unlike 7.2 computes 256-bit VAES correctly.
+    # Needs QEMU 10: 7.2 computes 256-bit VAES wrongly.
     vaes: bool = False
 
 
@@ -86,6 +71,8 @@ class Guest:
                 *("-serial", "chardev:console", "-device", "pci-serial,chardev=agent"),
             ]
         kvm = kvm_usable() and not machine.emulate and not machine.vaes
+        # When 7.2 emulates several CPUs, a kernel can hang as it patches its code or resumes.
+        needs_10 = machine.vaes or (machine.cpus > 1 and not kvm and on_debian())
         # Five-level page tables are slow to emulate.
         cpu = ["max", "-la57", *([] if kvm or machine.vaes else ["-vaes"]), *machine.cpu_features]
         # "pc" routes PCI interrupts by an ACPI loop that times out under KASAN. "q35" does not,
@@ -93,7 +80,7 @@ class Guest:
         uses_pci = any("virtio" in argument for argument in machine.qemu_arguments)
         board = "q35" if uses_pci and self.image.kernel.has_option("KASAN") else "pc"
         return [
-            _qemu_10() if machine.vaes else "qemu-system-x86_64",
+            qemu_10_or_later() if needs_10 else INSTALLED_QEMU,
             *("-machine", board),
             *("-accel", "kvm" if kvm else "tcg", "-cpu", ",".join(cpu)),
             *("-serial", "chardev:console", "-serial", "chardev:agent"),
