@@ -25,13 +25,6 @@ def checked_guest(program):
         unload(guest)
 
 
-def suspend(guest):
-    guest.send("echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state")
-    guest.wait_for_state("suspended")
-    guest.monitor("system_wakeup")
-    assert guest.receive().status == 0
-
-
 def test_readers_under_every_disturbance():
     with checked_guest("stress") as guest:
         load(guest)
@@ -41,7 +34,7 @@ def test_readers_under_every_disturbance():
         counts, end = Counter(), time.monotonic() + STRESS_SECONDS
         while time.monotonic() < end and guest.attempt("[ -e /tmp/status ]").status:
             time.sleep(15)
-            suspend(guest)
+            guest.suspend_and_wake()
             counts["suspends"] += 1
         output = guest.run("""
             touch /tmp/stop; until [ -s /tmp/status ]; do sleep 1; done

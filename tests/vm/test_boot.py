@@ -61,14 +61,20 @@ def test_a_resume_drops_buffered_bytes(target):
     with target.boot(cpus=1, kernel_arguments=["no_console_suspend"]) as guest:
         load(guest, "reseed_interval=3600")
         read_hex(guest)
-        guest.send("echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state")
-        guest.wait_for_state("suspended")
-        guest.monitor("system_wakeup")
-        assert guest.receive().status == 0
+        guest.suspend_and_wake()
         # Once from the early hook, which hibernation relies on, and once from the notifier.
         assert number(guest, "generation") == 3
         read_hex(guest)
         assert number(guest, "counters/reseeds_resume") == 1
+
+
+def test_a_resume_leaves_no_cpu_spinning_in_the_bios():
+    """One that did would starve the guest, and the stress test would report a hang."""
+    with TARGETS["6.12"].boot(emulate=True) as guest:
+        guest.run("echo 0 >/sys/devices/system/cpu/cpu1/online")
+        guest.suspend_and_wake()
+        registers = guest.monitor("human-monitor-command", **{"command-line": "info registers 1"})
+        assert "HLT=1" in registers
 
 
 def first_bytes_of_two_clones(guest, folder, wait):

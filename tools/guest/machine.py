@@ -21,6 +21,11 @@ TROUBLE = re.compile(
     r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Kernel panic|UBSAN:|blocked for more|Call [Tt]race"
 )
 BOOT_TIMEOUT = 240
+# SeaBIOS resumes with its own memory write-protected, and so its other CPUs spin on a lock there
+# that none can take. Emulated, that nearly stops the first. 0x59 is the "pc" chipset's PAM0.
+UNPROTECT_BIOS = r"""
+    printf '\x30' | dd of=/sys/bus/pci/devices/0000:00:00.0/config bs=1 seek=$((0x59)) conv=notrunc
+"""
 
 
 class GuestError(Exception):
@@ -71,7 +76,7 @@ class Guest:
                 *("-serial", "chardev:console", "-device", "pci-serial,chardev=agent"),
             ]
         kvm = kvm_usable() and not machine.emulate and not machine.vaes
-        # When 7.2 emulates several CPUs, a kernel can hang as it patches its code or resumes.
+        # When 7.2 emulates several CPUs, a kernel can hang as it patches its own code.
         needs_10 = machine.vaes or (machine.cpus > 1 and not kvm and on_debian())
         # Five-level page tables are slow to emulate.
         cpu = ["max", "-la57", *([] if kvm or machine.vaes else ["-vaes"]), *machine.cpu_features]
@@ -231,6 +236,14 @@ class Guest:
             if time.monotonic() > deadline:
                 raise self._failure(f"never became {state}")
             time.sleep(0.05)
+
+    def suspend_and_wake(self) -> None:
+        self.run(UNPROTECT_BIOS)
+        self.send("echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state")
+        self.wait_for_state("suspended")
+        self.monitor("system_wakeup")
+        if self.receive().status:
+            raise self._failure("did not resume cleanly")
 
     def snapshot(self, path: Path) -> None:
         """Saves the whole machine. This guest runs no further."""
