@@ -18,7 +18,9 @@ def machine(target):
     if vectors := os.environ.get("FASTRAND_VECTORS"):
         for name in ("ctr_drbg", "chacha20"):
             image.add_tree(f"/vectors/{name}", Path(vectors) / name)
-    with target.boot(image, memory_mib=MEMORY_MIB + 16 * target.machine.cpus) as guest:
+    memory_mib = MEMORY_MIB + 16 * target.machine.cpus
+    # With fast short string moves, the kernel's copies pass no secret through a register.
+    with target.boot(image, memory_mib=memory_mib, cpu_features=["-fsrm"]) as guest:
         yield guest
 
 

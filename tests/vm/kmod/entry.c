@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "core/stack.h"
 #include "kmod/backend.h"
 #include "kmod/cipher_builtin.h"
 #include "kmod/compat.h"
@@ -15,6 +16,7 @@
 
 long fr_test_ioctl(struct file *file, unsigned int command, unsigned long argument);
 void fr_test_get_random_bytes(void *out, size_t len);
+void fr_test_zero_stack(size_t depth);
 bool fr_test_offer(const struct fr_builtin *builtin, struct fr_backend *backend);
 
 static char *spoil = "";
@@ -23,12 +25,30 @@ MODULE_PARM_DESC(spoil, "The builtin cipher that is to give wrong answers");
 
 static bool recording;
 static u8 recorded[FR_MAX_KEY_SIZE];
+static u64 registers_at_wipe[SCRATCH_REGISTERS];
 
 void fr_test_get_random_bytes(void *out, size_t len)
 {
 	get_random_bytes(out, len);
 	if (recording && len == sizeof(recorded))
 		memcpy(recorded, out, len);
+}
+
+/* Notes what an interrupt would save below the wipe. A real one seldom lands in so short a time. */
+void fr_test_zero_stack(size_t depth)
+{
+	/* clang-format off */
+#ifdef CONFIG_X86_64
+	asm volatile(".set .Lat, 0\n\t.irp r,rax,rcx,rdx,rsi,r8,r9,r10,r11\n\t"
+		"mov %%\\r, .Lat(%0)\n\t.set .Lat, .Lat + 8\n\t.endr"
+		: : "r"(registers_at_wipe) : "memory");
+#else
+	asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17\n\t"
+		"str x\\n, [%0, #8 * \\n]\n\t.endr"
+		: : "r"(registers_at_wipe) : "memory");
+#endif
+	/* clang-format on */
+	fr_zero_stack(depth);
 }
 
 static int write_nothing(struct fr_cipher *cipher, const u8 *iv, u8 *out, size_t len)
@@ -130,6 +150,7 @@ static long interrupted_read(struct file *file, struct interrupted_read __user *
 	for (size_t i = ARRAY_SIZE(call.stack); i--;)
 		call.stack[i] = READ_ONCE_NOCHECK(stack[i]);
 	local_irq_enable();
+	memcpy(call.registers, registers_at_wipe, sizeof(call.registers));
 	if (copy_to_user(user, &call, sizeof(call)))
 		return -EFAULT;
 	memzero_explicit(&call, sizeof(call));

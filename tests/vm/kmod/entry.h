@@ -6,6 +6,9 @@
 #include <fastrand_ioctl.h>
 #include "tests/unit/support/script.h"
 
+/* On arm64; x86-64 has fewer. */
+#define SCRATCH_REGISTERS 18
+
 struct script_call {
 	struct script script;
 	__aligned_u64 out;
@@ -26,6 +29,8 @@ struct interrupted_read {
 	/* The key before the read, and the part of the kernel stack that it could use, after it. */
 	u8 key[FR_MAX_KEY_SIZE];
 	u64 stack[1024];
+	/* The scratch registers as the generator last began to wipe its stack. */
+	u64 registers[SCRATCH_REGISTERS];
 };
 
 #define TEST_IOC_SCRIPT _IOW(FASTRAND_IOC_TYPE, 0xF0, struct script_call)

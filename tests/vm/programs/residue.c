@@ -5,16 +5,26 @@
 
 #define ROUNDS 100
 
+static bool is_part_of(u64 word, const u8 *secret, size_t len)
+{
+	u64 top = word >> 48;
+
+	/* Counts and addresses are most of a stack, and one random word in 2^15. */
+	return top && top != 0xffff && memmem(secret, len, &word, sizeof(word));
+}
+
 static void assert_absent(const struct interrupted_read *call, const char *what, const u8 *secret,
 			  size_t len)
 {
 	for (size_t i = 0; i < FR_ARRAY_SIZE(call->stack); i++) {
-		u64 word = call->stack[i], top = word >> 48;
-
-		/* Counts and addresses are most of a stack, and one random word in 2^15. */
-		if (top && top != 0xffff && memmem(secret, len, &word, sizeof(word)))
+		if (is_part_of(call->stack[i], secret, len))
 			fail_msg("a read of %llu bytes left a word of its %s %zu bytes down",
-				 call->len, what, sizeof(call->stack) - i * sizeof(word));
+				 call->len, what, sizeof(call->stack) - i * sizeof(u64));
+	}
+	for (size_t i = 0; i < FR_ARRAY_SIZE(call->registers); i++) {
+		if (is_part_of(call->registers[i], secret, len))
+			fail_msg("a read of %llu bytes kept a word of its %s in a register",
+				 call->len, what);
 	}
 }
 
