@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from bench.report import print_table, progress
-from tests.breaks.table import BREAKS
+from tests.breaks.table import all_breaks
 from tools.paths import BUILD, ROOT
 
 COPY = BUILD / "breaks"
@@ -61,7 +61,7 @@ def main(words):
     copy_tree()
     rows = [
         {"Break": change.name, "Test": change.test, "Result": try_break(change)}
-        for change in BREAKS
+        for change in all_breaks()
         if not words or any(word in change.name for word in words)
     ]
     if not rows:
