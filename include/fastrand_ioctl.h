@@ -40,13 +40,25 @@ struct fastrand_device_request {
 	__u32 reserved; /* zero */
 };
 
-/* The kernel reports clones of this virtual machine, and each report raises the generation. */
+/* A clone of this virtual machine raises the generation, whether or not anyone reads the device. */
 #define FASTRAND_PAGE_CLONES_DETECTED (1U << 0)
+/*
+ * The module has been unloaded. It set the flags to this alone, and then raised the generation for
+ * the last time. The page stays readable, and a module loaded later has a page of its own.
+ */
+#define FASTRAND_PAGE_UNLOADED (1U << 1)
+/*
+ * A read-only mmap of one page, at an offset of one page, shows the hypervisor's vmclock page. That
+ * mapping goes on working after an unload.
+ */
+#define FASTRAND_PAGE_VMCLOCK (1U << 2)
+/* A read of the device that starts after a snapshot is restored differs from clone to clone. */
+#define FASTRAND_PAGE_READS_DIFFER_AT_ONCE (1U << 3)
 
 /*
  * What a read-only mmap of one page at offset 0 shows. The rest of the page is zero. Whoever
  * keeps random state must reseed it when the generation, which is never 0, differs from the one
- * read before seeding.
+ * read before seeding. Once the file is closed, a mapping does not keep the module loaded.
  */
 struct fastrand_page {
 	__aligned_u64 generation;
@@ -64,5 +76,11 @@ struct fastrand_page {
 
 /* On the control node, opened for writing: every generator reseeds before its next output. */
 #define FASTRAND_IOC_RESEED _IO(FASTRAND_IOC_TYPE, 0x40)
+/*
+ * On the control node, opened for writing: repeats the self-tests. EBADMSG means a wrong answer,
+ * after which that cipher's nodes give EIO until the module is loaded again. Any other error means
+ * that a test could not run.
+ */
+#define FASTRAND_IOC_SELFTEST _IO(FASTRAND_IOC_TYPE, 0x41)
 
 #endif
