@@ -1,7 +1,7 @@
 NEEDS_build += liburing-dev:liburing.pc libmicrohttpd-dev:libmicrohttpd.pc libinih-dev:inih.pc \
 	libjansson-dev:jansson.pc libsystemd-dev:libsystemd.pc
 
-DAEMON_SOURCES := $(wildcard daemon/*.c)
+DAEMON_SOURCES := $(wildcard daemon/*.c daemon/*/*.c)
 DAEMON_PACKAGES := liburing libmicrohttpd inih jansson libsystemd
 DAEMON_LIBS = $(call pkg_libs,$(DAEMON_PACKAGES)) -lm -pthread
 PRODUCTS += $(BUILD)/fastrandd

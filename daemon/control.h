@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "daemon/status.h"
+#include "daemon/stats/status.h"
 
 /* Opens @path, or if NULL the module's node. On failure it logs what to do about it. */
 bool control_open(const char *path);

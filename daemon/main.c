@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "daemon/control.h"
-#include "daemon/listener.h"
+#include "daemon/stats/listener.h"
 #include "daemon/log.h"
 #include "daemon/loop.h"
-#include "daemon/options.h"
+#include "daemon/config/options.h"
 #include "daemon/seedd.h"
 
 static volatile sig_atomic_t stop_asked, reload_asked;

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 #include "daemon/control.h"
-#include "daemon/source.h"
+#include "daemon/sources/source.h"
 #include "daemon/util.h"
 
 #define CANCEL_RETRY_MS 1000

@@ -3,8 +3,8 @@
 #ifndef DAEMON_SEEDD_H
 #define DAEMON_SEEDD_H
 
-#include "daemon/config.h"
-#include "daemon/status.h"
+#include "daemon/config/config.h"
+#include "daemon/stats/status.h"
 
 /*
  * Makes @config the running configuration, and every source due. A source whose settings are the

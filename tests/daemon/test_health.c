@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "daemon/health.h"
-#include "daemon/value.h"
+#include "daemon/sources/health.h"
+#include "daemon/config/value.h"
 
 static enum health_result test_in_pieces(struct health_limits limits, const uint8_t *samples,
 					 size_t count, size_t piece)

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 #include "daemon/text.h"
 #include "daemon/util.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 /* A value of 0 means that the text is refused. */
 struct example {

@@ -1,7 +1,7 @@
 FUZZ_SECONDS ?= 20
 FUZZ_FOLDER := $(BUILD)/tests/fuzz
 FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c \
-	$(addprefix daemon/,config.c config_file.c health.c log.c text.c value.c)
+	$(addprefix daemon/,config/config.c config/file.c config/value.c log.c sources/health.c text.c)
 FUZZ_PROGRAMS := $(FUZZ_FOLDER)/test_properties $(FUZZ_FOLDER)/fuzzer
 
 .PHONY: fuzz

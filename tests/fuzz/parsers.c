@@ -13,9 +13,9 @@
 
 #include <fastrand.h>
 #include "cli/parse.h"
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 #include "daemon/text.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 #define require(condition) ((condition) ? (void)0 : broken(#condition, __LINE__))
 #define NUMBER "\\+?([0-9]+\\.?[0-9]*|\\.[0-9]+)[ \t]*"

@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <time.h>
 
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 
 enum source_state {
 	SOURCE_STARTING,

@@ -3,7 +3,7 @@
 #ifndef DAEMON_OPTIONS_H
 #define DAEMON_OPTIONS_H
 
-#include "daemon/http.h"
+#include "daemon/stats/http.h"
 
 /* A restart would not help with either, and fastrandd.service knows them. */
 #define EXIT_USAGE 2

@@ -5,7 +5,7 @@
  * time, and when a listener is full its oldest connection makes way. Each listener counts its own,
  * so that TCP clients cannot crowd out local ones.
  */
-#include "daemon/http.h"
+#include "daemon/stats/http.h"
 
 #include <microhttpd.h>
 #include <poll.h>
@@ -16,8 +16,8 @@
 #include <unistd.h>
 
 #include "daemon/log.h"
-#include "daemon/metrics.h"
-#include "daemon/status.h"
+#include "daemon/stats/metrics.h"
+#include "daemon/stats/status.h"
 #include "daemon/thread.h"
 
 #define MAX_CLIENTS 32U

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/ledger.h"
+#include "daemon/sources/ledger.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/health.h"
+#include "daemon/sources/health.h"
 
 #include <math.h>
 
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 /*
  * The standard's 1 + CRITBINOM(W, 2^-H, 1 - alpha): the smallest count whose upper tail is at most

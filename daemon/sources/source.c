@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/source.h"
+#include "daemon/sources/source.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -10,9 +10,9 @@
 #include <sys/random.h>
 
 #include "daemon/control.h"
-#include "daemon/cpu.h"
+#include "daemon/sources/cpu.h"
 #include "daemon/log.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 /*
  * A whole number of test windows, so that no sample is fed before its window has passed. The first

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/cpu.h"
+#include "daemon/sources/cpu.h"
 
 #include <errno.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>

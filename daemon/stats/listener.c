@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/listener.h"
+#include "daemon/stats/listener.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "daemon/log.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 #define SOCKET_TYPE (SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 

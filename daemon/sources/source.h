@@ -3,10 +3,10 @@
 #ifndef DAEMON_SOURCE_H
 #define DAEMON_SOURCE_H
 
-#include "daemon/config.h"
-#include "daemon/health.h"
-#include "daemon/input.h"
-#include "daemon/status.h"
+#include "daemon/config/config.h"
+#include "daemon/sources/health.h"
+#include "daemon/sources/input.h"
+#include "daemon/stats/status.h"
 
 struct source {
 	struct source_status status;

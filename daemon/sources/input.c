@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/input.h"
+#include "daemon/sources/input.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/module.h"
+#include "daemon/stats/module.h"
 
 #include <ctype.h>
 #include <dirent.h>

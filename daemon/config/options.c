@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/options.h"
+#include "daemon/config/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 #include "daemon/log.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 #include "fastrand_ioctl.h"
 
 #define DEFAULT_SOCKET "/run/fastrand/fastrandd.sock"

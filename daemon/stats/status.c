@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/status.h"
+#include "daemon/stats/status.h"
 
 #include <pthread.h>
 #include <string.h>
 
-#include "daemon/module.h"
+#include "daemon/stats/module.h"
 #include "daemon/text.h"
 #include "daemon/util.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 #define OVERDUE_INTERVALS 3
 #define OVERDUE_GRACE_MS 2000

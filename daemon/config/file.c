@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/config.h"
-#include "daemon/health.h"
+#include "daemon/config/config.h"
+#include "daemon/sources/health.h"
 #include "daemon/log.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 #define MAX_FILE_SIZE (1 << 20)
 #define LONG_PATH 180

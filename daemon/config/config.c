@@ -5,7 +5,7 @@
  * all in silence. So it is handed one checked and trimmed line at a time, and headings are read
  * here.
  */
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 
 #include <ctype.h>
 #include <ini.h>
@@ -14,7 +14,7 @@
 
 #include "daemon/text.h"
 #include "daemon/util.h"
-#include "daemon/value.h"
+#include "daemon/config/value.h"
 
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

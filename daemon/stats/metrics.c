@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include "daemon/metrics.h"
+#include "daemon/stats/metrics.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/status.h"
+#include "daemon/stats/status.h"
 #include "daemon/util.h"
 
 struct metric {

@@ -3,7 +3,7 @@
 #ifndef DAEMON_INPUT_H
 #define DAEMON_INPUT_H
 
-#include "daemon/ledger.h"
+#include "daemon/sources/ledger.h"
 #include "daemon/loop.h"
 
 struct input {
