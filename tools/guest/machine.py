@@ -45,6 +45,11 @@ class Machine:
     emulate: bool = False
     # Needs QEMU 10: 7.2 computes 256-bit VAES wrongly.
     vaes: bool = False
+    # For what 7.2 lacks. A vmclock device among the arguments implies it.
+    qemu_10: bool = False
+
+    def has_device(self, name: str) -> bool:
+        return any(argument.startswith(name) for argument in self.qemu_arguments)
 
 
 DEFAULT_MACHINE = Machine()
@@ -76,8 +81,9 @@ class Guest:
                 *("-serial", "chardev:console", "-device", "pci-serial,chardev=agent"),
             ]
         kvm = kvm_usable() and not machine.emulate and not machine.vaes
+        needs_10 = machine.qemu_10 or machine.vaes or machine.has_device("vmclock")
         # When 7.2 emulates several CPUs, a kernel can hang as it patches its own code.
-        needs_10 = machine.vaes or (machine.cpus > 1 and not kvm and on_debian())
+        needs_10 |= machine.cpus > 1 and not kvm and on_debian()
         # Five-level page tables are slow to emulate.
         cpu = ["max", "-la57", *([] if kvm or machine.vaes else ["-vaes"]), *machine.cpu_features]
         # "pc" routes PCI interrupts by an ACPI loop that times out under KASAN. "q35" does not,
