@@ -5,7 +5,7 @@ GUEST_FOLDER := $(BUILD)/guest
 GUEST_CASES := reading fairness uniqueness reseeding interface unready mixing residue spender
 GUEST_UNIT_CASES := vectors differential
 GUEST_PROGRAMS := $(addprefix $(GUEST_FOLDER)/,$(GUEST_CASES) $(GUEST_UNIT_CASES))
-TEST_PRODUCTS += guest-programs $(GUEST_FOLDER)/compat32
+TEST_PRODUCTS += guest-programs $(GUEST_FOLDER)/compat32 $(GUEST_FOLDER)/drawer
 
 .PHONY: guest-programs test-matrix
 
@@ -28,6 +28,9 @@ $(addprefix $(GUEST_FOLDER)/,$(GUEST_CASES)): \
 $(addprefix $(GUEST_FOLDER)/,$(GUEST_UNIT_CASES)): $(GUEST_FOLDER)/%: \
 		$(call objects,release,tests/unit/test_%.c tests/vm/programs/module_subject.c)
 	$(call link)
+
+$(GUEST_FOLDER)/drawer: $(call objects,release,tests/vm/programs/drawer.c) $(BUILD)/libfastrand.so
+	$(call link) -lcrypto -L$(BUILD) -lfastrand -Wl,-rpath,$(abspath $(BUILD))
 
 # The kernel's headers serve both word sizes, but Debian keeps them under the 64-bit name.
 $(GUEST_FOLDER)/compat32: tests/vm/programs/compat32.c include/fastrand_ioctl.h
