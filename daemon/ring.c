@@ -6,10 +6,18 @@
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "daemon/util.h"
 
 #define X32_SYSCALL_BIT 0x40000000U
+
+/* Before 2.4, liburing exports no wrapper for restrictions, and before 2.3 none for this call. */
+static int register_with_ring(const struct io_uring *ring, unsigned int opcode, const void *items,
+			      unsigned int count)
+{
+	return syscall(SYS_io_uring_register, ring->ring_fd, opcode, items, count) < 0 ? -errno : 0;
+}
 
 int ring_open_restricted(struct io_uring *ring, unsigned int entries)
 {
@@ -31,12 +39,11 @@ int ring_open_restricted(struct io_uring *ring, unsigned int entries)
 	err = ring->features & IORING_FEAT_EXT_ARG ? 0 : -EOPNOTSUPP;
 	if (!err)
 		err = io_uring_register_iowq_max_workers(ring, workers);
-	/* liburing 2.3 declares wrappers for these two, but does not export them. */
 	if (!err)
-		err = io_uring_register(ring->ring_fd, IORING_REGISTER_RESTRICTIONS, allowed,
-					ARRAY_SIZE(allowed));
+		err = register_with_ring(ring, IORING_REGISTER_RESTRICTIONS, allowed,
+					 ARRAY_SIZE(allowed));
 	if (!err)
-		err = io_uring_register(ring->ring_fd, IORING_REGISTER_ENABLE_RINGS, NULL, 0);
+		err = register_with_ring(ring, IORING_REGISTER_ENABLE_RINGS, NULL, 0);
 	if (err)
 		io_uring_queue_exit(ring);
 	return err;
