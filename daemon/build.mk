@@ -1,8 +1,8 @@
-NEEDS_build += liburing-dev:liburing.pc libmicrohttpd-dev:libmicrohttpd.pc libinih-dev:inih.pc \
+NEEDS_build += liburing-dev:liburing.pc libmicrohttpd-dev:libmicrohttpd.pc \
 	libjansson-dev:jansson.pc libsystemd-dev:libsystemd.pc
 
 DAEMON_SOURCES := $(wildcard daemon/*.c daemon/*/*.c)
-DAEMON_PACKAGES := liburing libmicrohttpd inih jansson libsystemd
+DAEMON_PACKAGES := liburing libmicrohttpd jansson libsystemd
 DAEMON_LIBS = $(call pkg_libs,$(DAEMON_PACKAGES)) -lm -pthread
 PRODUCTS += $(BUILD)/fastrandd
 

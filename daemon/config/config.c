@@ -1,24 +1,15 @@
 // SPDX-License-Identifier: MIT
-/*
- * inih parses the settings. Left to itself it would also split a long line in two, take an indented
- * line to continue the value above, cut a long section name short and pass over an empty section,
- * all in silence. So it is handed one checked and trimmed line at a time, and headings are read
- * here.
- */
+/* What the lines of the configuration mean: sections, keys and defaults. */
 #include "daemon/config/config.h"
 
 #include <ctype.h>
-#include <ini.h>
 #include <stdarg.h>
 #include <string.h>
 
 #include "daemon/text.h"
 #include "daemon/util.h"
+#include "daemon/config/line.h"
 #include "daemon/config/value.h"
-
-#define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 enum key {
 	INTERVAL,
@@ -55,7 +46,6 @@ struct section_lines {
 };
 
 struct parser {
-	const char *at, *end;
 	unsigned int line;
 	struct config *config;
 	struct config_error *error;
@@ -77,15 +67,6 @@ PRINTF_LIKE(3, 4) static bool fail(struct parser *p, unsigned int line, const ch
 static struct section_lines *lines_of(struct parser *p, const struct source_config *source)
 {
 	return source ? &p->source_lines[source - p->config->sources] : &p->daemon_lines;
-}
-
-static char *trim(char *text)
-{
-	size_t len = strlen(text);
-
-	while (len && strchr(BLANKS, text[len - 1]))
-		text[--len] = '\0';
-	return text + strspn(text, BLANKS);
 }
 
 static bool begin_source(struct parser *p, char *written_name)
@@ -116,96 +97,18 @@ static bool begin_source(struct parser *p, char *written_name)
 	return true;
 }
 
-/* @heading is what follows the opening bracket. */
 static bool begin_section(struct parser *p, char *heading)
 {
-	char *rest = strchr(heading, ']');
-	size_t word_len;
+	size_t word_len = strcspn(heading, BLANKS);
+	char *after_word = heading + word_len;
 
-	if (!rest)
-		return fail(p, p->line, "the heading has no closing ]");
-	*rest++ = '\0';
-	rest = trim(rest);
-	if (*rest && *rest != '#' && *rest != ';')
-		return fail(p, p->line, "text after the heading: %s", rest);
-
-	heading = trim(heading);
-	word_len = strcspn(heading, BLANKS);
 	if (word_len == strlen("source") && strncasecmp(heading, "source", word_len) == 0)
-		return begin_source(p, trim(heading + word_len));
+		return begin_source(p, after_word + strspn(after_word, BLANKS));
 	if (strcasecmp(heading, "daemon") != 0)
 		return fail(p, p->line, "unknown section [%s]; expected [daemon] or [source NAME]",
 			    heading);
 	p->source = NULL;
 	return true;
-}
-
-static bool starts_with(const char *at, const char *end, const char *prefix)
-{
-	return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
-}
-
-/*
- * The length of the blank at @at. Text pasted from a web page brings no-break spaces, and inih
- * takes a vertical tab or a form feed for a blank. All three become spaces.
- */
-static size_t blank_length(const char *at, const char *end)
-{
-	if (at < end && (*at == ' ' || *at == '\t' || *at == '\v' || *at == '\f'))
-		return 1;
-	return starts_with(at, end, NO_BREAK_SPACE) ? strlen(NO_BREAK_SPACE) : 0;
-}
-
-/* Copies the line without blanks at either end. A comment, of any length, becomes empty. */
-static bool copy_line(struct parser *p, char *out, size_t size, const char *at, const char *end)
-{
-	size_t len = 0, kept = 0;
-
-	if (memchr(at, '\0', end - at))
-		return fail(p, p->line, "NUL byte: save the file as UTF-8 text, not UTF-16");
-	if (starts_with(at, end, BYTE_ORDER_MARK))
-		at += strlen(BYTE_ORDER_MARK);
-	while (blank_length(at, end))
-		at += blank_length(at, end);
-	if (at < end && (*at == '#' || *at == ';'))
-		at = end;
-
-	for (; at < end; len++) {
-		size_t blank = blank_length(at, end);
-
-		if (len < size)
-			out[len] = (char)(blank && *at != '\t' ? ' ' : *at);
-		if (!blank)
-			kept = len + 1;
-		at += blank ?: 1;
-	}
-	/* inih wants room for a line ending too. */
-	if (kept > size - 3)
-		return fail(p, p->line, "the line is longer than %zu bytes", size - 3);
-	out[kept] = '\0';
-	return true;
-}
-
-static char *next_line(char *out, int size, void *parser)
-{
-	struct parser *p = parser;
-	const char *start = p->at, *end = start;
-
-	if (start == p->end || p->error->line)
-		return NULL;
-	while (end < p->end && *end != '\n' && *end != '\r')
-		end++;
-	p->at = end + (end < p->end) + starts_with(end, p->end, "\r\n");
-	p->line++;
-
-	if (!copy_line(p, out, size, start, end))
-		return NULL;
-	if (out[0] == '[') {
-		if (!begin_section(p, out + 1))
-			return NULL;
-		out[0] = '\0';
-	}
-	return out;
 }
 
 /* Ignores case, and takes a hyphen or a space for an underscore. */
@@ -225,6 +128,7 @@ static const char *set_path(struct source_config *source, const char *path)
 		return "this built-in source has no path; give yours another name";
 	if (path[0] != '/')
 		return "expected an absolute path";
+	_Static_assert(sizeof(source->path) > CONFIG_LINE_MAX, "a path is never cut short");
 	snprintf(source->path, sizeof(source->path), "%s", path);
 	return NULL;
 }
@@ -246,15 +150,13 @@ static const char *set_value(struct parser *p, enum key key, const char *value)
 	}
 }
 
-static int on_setting(void *parser, const char *section, const char *name, const char *written)
+static bool apply_setting(struct parser *p, const char *name, const char *written)
 {
-	struct parser *p = parser;
 	struct section_lines *lines = lines_of(p, p->source);
-	char value[sizeof(p->source->path)];
+	char value[CONFIG_LINE_MAX + 1];
 	const char *problem;
 	enum key key = 0;
 
-	(void)section;
 	while (key < KEY_COUNT && !key_matches(name, key_names[key]))
 		key++;
 	if (key == KEY_COUNT)
@@ -270,8 +172,7 @@ static int on_setting(void *parser, const char *section, const char *name, const
 			    lines->keys[key]);
 	lines->keys[key] = p->line;
 
-	if ((size_t)snprintf(value, sizeof(value), "%s", written) >= sizeof(value))
-		return fail(p, p->line, "the value is longer than %zu bytes", sizeof(value) - 1);
+	snprintf(value, sizeof(value), "%s", written);
 	problem = value_unquote(value) ?: set_value(p, key, value);
 	return problem ? fail(p, p->line, "%s = %s: %s", key_names[key], written, problem) : true;
 }
@@ -297,21 +198,23 @@ static bool finish_source(struct parser *p, struct source_config *source)
 
 bool config_parse(const char *text, size_t len, struct config *config, struct config_error *error)
 {
-	struct parser p = { .at = text, .end = text + len, .config = config, .error = error };
+	struct parser p = { .config = config, .error = error };
+	const char *end = text + len;
 	bool any_enabled = false;
-	int first_bad_line;
 
 	*config = defaults;
 	*error = (struct config_error){ 0 };
 
-	first_bad_line = ini_parse_stream(next_line, &p, on_setting, &p);
-	if (first_bad_line < 0)
-		return fail(&p, 0, "out of memory");
-	if (first_bad_line && (unsigned int)first_bad_line != error->line)
-		return fail(&p, first_bad_line, "expected KEY = VALUE, a [heading] or a # comment");
-	if (error->line)
-		return false;
+	for (p.line = 1; text < end; p.line++) {
+		struct config_line line;
 
+		if (!config_line_take(&text, end, &line))
+			return fail(&p, p.line, "%s", line.mistake);
+		if (line.heading && !begin_section(&p, line.heading))
+			return false;
+		if (line.key && !apply_setting(&p, line.key, line.value))
+			return false;
+	}
 	for (size_t i = 0; i < config->source_count; i++) {
 		if (!finish_source(&p, &config->sources[i]))
 			return false;

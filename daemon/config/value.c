@@ -13,7 +13,6 @@
 #define BILLION 1000000000ULL
 #define SECOND_MS 1000ULL
 #define DAY_MS (86400 * SECOND_MS)
-#define BLANKS " \t"
 #define DIGITS "0123456789"
 
 struct decimal {

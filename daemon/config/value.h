@@ -12,6 +12,7 @@
 #define NANOBITS_PER_BIT 1000000000ULL
 
 #define VALUE_TEXT_SIZE 32
+#define BLANKS " \t"
 
 union inet_address {
 	struct sockaddr any;

@@ -50,6 +50,7 @@ def test_shipped_example_shows_the_defaults(daemon):
 
 SPELLINGS = {
     "crlf and bom": "\ufeff" + SAMPLE.replace("\n", "\r\n"),
+    "joined files": "\ufeff\ufeff" + SAMPLE.replace("[source", "\ufeff[source"),
     "cr": SAMPLE.replace("\n", "\r"),
     "no last newline": SAMPLE.rstrip(),
     "case": SAMPLE.upper().replace("USB", "usb").replace("/SRV/NOISE", "/srv/noise"),
@@ -72,6 +73,21 @@ def test_spellings_mean_the_same(daemon, name):
     assert settings(daemon, SPELLINGS[name]) == settings(daemon, SAMPLE)
 
 
+@pytest.mark.parametrize(
+    ("written", "path"),
+    [
+        ("path = /a;b#c", "/a;b#c"),
+        ("path = /a\t;b", "/a"),
+        ("path: /a=b:c", "/a=b:c"),
+        ("path = '/a #b' ; why", '"/a #b"'),
+        (f"path = /{'x' * 189}   ", f"/{'x' * 189}"),
+    ],
+)
+def test_where_a_value_ends(daemon, written, path):
+    printed = settings(daemon, f"[source a]\n{written}")
+    assert re.findall("(?m)^path ?= ?(.*)", printed)[-1] == path
+
+
 def test_long_names_stay_distinct(daemon):
     names = ["n" * 80 + end for end in "ab"]
     printed = settings(daemon, "".join(f"[source {name}]\npath = /x\n" for name in names))
@@ -85,6 +101,7 @@ MISTAKES = [
     ("interval = 0", 1, "from 1ms to 7d"),
     ("interval = 5s\ninterval = 6s", 2, "already set on line 1"),
     ("interval = 5\n  min\nbogus = 1", 2, "expected KEY = VALUE"),
+    ("interval ; = 5s", 1, "a [heading] or a # comment"),
     ("[deamon]", 1, "unknown section [deamon]"),
     ("[daemon", 1, "no closing ]"),
     ("[daemon] interval = 5s", 1, "text after the heading"),
@@ -93,7 +110,7 @@ MISTAKES = [
     ("[source a]\npath = /x\n[source A]", 3, "already defined on line 1"),
     ("[source a]\npath = noise", 2, "absolute path"),
     ('[source a]\npath = "/a ;b"', 2, "no closing quote"),
-    (f"[source a]\npath = /{'x' * 300}", 2, "line is longer than"),
+    (f"[source a]\npath = /{'x' * 190}", 2, "line is longer than 197"),
     (f"[source {'x' * 150}]", 1, "name is longer than"),
     ("[source cpu]\npath = /x", 2, "has no path"),
     ("[source cpu]\ninterval = 5s", 2, "belongs under [daemon]"),

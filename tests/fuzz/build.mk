@@ -1,7 +1,7 @@
 FUZZ_SECONDS ?= 20
 FUZZ_FOLDER := $(BUILD)/tests/fuzz
 FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c \
-	$(addprefix daemon/,config/config.c config/file.c config/value.c log.c sources/health.c text.c)
+	$(addprefix daemon/,config/config.c config/file.c config/line.c config/value.c log.c sources/health.c text.c)
 FUZZ_PROGRAMS := $(FUZZ_FOLDER)/test_properties $(FUZZ_FOLDER)/fuzzer
 
 .PHONY: fuzz
@@ -18,7 +18,7 @@ fuzz: ## Run libFuzzer on each parser for FUZZ_SECONDS (P='size config' picks so
 		echo "$$parser: $$(tail -n 1 $$parser.log)"; \
 	done
 
-$(FUZZ_PROGRAMS): private LIBS = $(call pkg_libs,inih libsystemd) -lm -pthread
+$(FUZZ_PROGRAMS): private LIBS = -lm -pthread
 $(FUZZ_PROGRAMS): $(filter-out %/lib/text.o,$(LIB_OBJECTS))
 $(FUZZ_FOLDER)/test_properties: $(call objects,sanitized,$(FUZZED_SOURCES))
 
