@@ -4,8 +4,7 @@
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
-VERSION := $(file <VERSION)
-BUILD ?= build
+include mk/common.mk
 JOBS ?= $(shell nproc)
 # Debian's pytest belongs to Debian's interpreter, whatever comes first in PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)

@@ -6,7 +6,12 @@ OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 LIB_SONAME := libfastrand.so.0
 LIB_SOURCES := $(wildcard lib/*.c) $(CORE_SOURCES)
 LIB_OBJECTS := $(call objects,library,$(LIB_SOURCES))
-PRODUCTS += $(BUILD)/libfastrand.so $(BUILD)/libfastrand.a $(BUILD)/fastrand.pc
+LIB_PRODUCTS := $(BUILD)/libfastrand.so $(BUILD)/libfastrand.a
+PRODUCTS += $(LIB_PRODUCTS) $(BUILD)/fastrand.pc
+
+.PHONY: library
+
+library: $(LIB_PRODUCTS) ## Build just the library, which needs only a C compiler
 
 # Without -fno-plt, the first call of a libc function would save registers, keys and all, deep
 # in the stack.
@@ -33,14 +38,10 @@ $(BUILD)/libfastrand.so: $(BUILD)/$(LIB_SONAME)
 # One object whose internal names are local, so that they cannot clash with a program's.
 $(BUILD)/libfastrand.a: $(LIB_OBJECTS)
 	@echo "  AR      $@"
-	@$(CC) -r -nostdlib $^ -o $(BUILD)/obj/library/fastrand.o
+	@$(CC) $(CFLAGS) -fno-lto -r -nostdlib $^ -o $(BUILD)/obj/library/fastrand.o
 	@$(OBJCOPY) --wildcard --localize-symbol='fr_*' $(BUILD)/obj/library/fastrand.o
 	@rm -f $@ && $(AR) rcsD $@ $(BUILD)/obj/library/fastrand.o
 
-# $(call pkg_config_file) prints it for the folders of this invocation.
-pkg_config_file = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
-	-e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@VERSION@|$(VERSION)|' lib/fastrand.pc.in
-
 $(BUILD)/fastrand.pc: lib/fastrand.pc.in VERSION
 	@mkdir -p $(@D)
-	@$(pkg_config_file) >$@
+	@$(call assignments,PREFIX LIBDIR INCLUDEDIR VERSION) packaging/fill-in.sh $< >$@

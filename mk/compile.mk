@@ -1,15 +1,19 @@
 # Compiling userspace C. Objects mirror the source tree under $(BUILD)/obj/FLAVOUR/.
 
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes -Wstrict-prototypes -Wvla
-BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DFASTRAND_VERSION='"$(VERSION)"' -I. -Iinclude $(WARNINGS)
+# Or a 32-bit build fails on files over 2 GiB, on large inode numbers, and from 2038.
+WIDE_TYPES := -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WIDE_TYPES) -DFASTRAND_VERSION='"$(VERSION)"' \
+	-I. -Iinclude $(WARNINGS)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # $(call objects,FLAVOUR,SOURCES), where FLAVOUR is release or sanitized.
 objects = $(patsubst %.c,$(BUILD)/obj/$(1)/%.o,$(2))
 # Run by the recipe's shell, so that `make deps` can come first in the same invocation.
-pkg_cflags = $$(pkg-config --cflags $(1))
-pkg_libs = $$(pkg-config --libs $(1))
+pkg_cflags = $$($(PKG_CONFIG) --cflags $(1))
+pkg_libs = $$($(PKG_CONFIG) --libs $(1))
 
 # Targets set EXTRA_FLAGS and LIBS for themselves.
 define compile

@@ -17,13 +17,11 @@ SYSCONFDIR ?= $(if $(SYSTEM_PREFIX),,$(PREFIX))/etc
 DKMSDIR ?= $(if $(SYSTEM_PREFIX),/usr,$(PREFIX))/src
 
 INSTALL_SETTINGS := BUILD PREFIX BINDIR SBINDIR LIBDIR INCLUDEDIR DATADIR MANDIR SYSCONFDIR DKMSDIR
-quote = '$(subst ','\'',$(1))'
-assignments = $(foreach name,$(1),$(name)=$(call quote,$($(name))))
 installer = $(call assignments,$(INSTALL_SETTINGS) DESTDIR SYSTEM_PREFIX VERSION LIB_SONAME) \
 	packaging/install.sh
 
-USER_PRODUCTS = $(addprefix $(BUILD)/,fastrand libfastrand.so libfastrand.a) \
-	$(if $(shell command -v scdoc),$(filter %.1 %.3,$(MAN_PAGES)))
+# $(call optional_pages,PATTERNS)
+optional_pages = $(if $(shell command -v scdoc 2>/dev/null),$(filter $(1),$(MAN_PAGES)))
 NEEDS_user := gcc:cc libc6-dev:stdio.h libgmp-dev:gmp.h libjansson-dev:jansson.h
 NEEDS_deb := build-essential:/usr/share/build-essential debhelper:dh dh-dkms:dh_dkms
 NEEDS_setup := dkms:dkms kmod:modprobe openssl:openssl
@@ -31,23 +29,31 @@ NEEDS_setup := dkms:dkms kmod:modprobe openssl:openssl
 DIST := $(BUILD)/dist
 DIST_NAME := fastrand-$(VERSION)
 
-.PHONY: install uninstall install-user uninstall-user setup teardown dist deb
+.PHONY: install uninstall install-user uninstall-user install-library uninstall-library
+.PHONY: setup teardown dist deb
 
 install: ## Copy everything into PREFIX (/usr/local), under DESTDIR if given; starts nothing
 	@tools/deps.sh --check $(NEEDS_build)
 	@$(MAKE) -s products
-	@$(pkg_config_file) | $(installer) install user system
+	@$(installer) install library command system
 
 uninstall: ## Remove what `make install` copied, except an edited configuration
-	@$(installer) uninstall user system
+	@$(installer) uninstall library command system
 
 install-user: ## Copy just the command and the library into PREFIX (~/.local)
 	@tools/deps.sh --check $(NEEDS_user)
-	@$(MAKE) -s $(USER_PRODUCTS)
-	@$(pkg_config_file) | $(installer) install user
+	@$(MAKE) -s library $(BUILD)/fastrand $(call optional_pages,%.1 %.3)
+	@$(installer) install library command
 
 uninstall-user: ## Undo `make install-user`
-	@$(installer) uninstall user
+	@$(installer) uninstall library command
+
+install-library: ## Copy just the library into PREFIX (/usr/local); needs only a C compiler
+	@$(MAKE) -s library $(call optional_pages,%.3)
+	@$(installer) install library
+
+uninstall-library: ## Undo `make install-library`
+	@$(installer) uninstall library
 
 # The script is not given $(MAKE): `make -n` would then run it, and sudo would drop the -n.
 host = $(call assignments,DESTDIR SYSTEM_PREFIX) packaging/host.sh $(1) $(VERSION) \

@@ -13,8 +13,9 @@ if [ -e .git ]; then
 else
 	: "${SOURCE_DATE_EPOCH:=$(stat -c %Y VERSION)}"
 	sources() {
-		find . \( -path ./build -o -samefile "$BUILD" -o -name __pycache__ \) -prune -o \
-			! -type d -printf '%P\0'
+		local file
+		find . \( -path ./build -o -name __pycache__ -o -type d -exec test {} -ef "$BUILD" \; \) \
+			-prune -o ! -type d -print0 | while read -rd '' file; do printf '%s\0' "${file#./}"; done
 	}
 fi
 

@@ -36,18 +36,13 @@ remove_from_dkms_except() {
 	done
 }
 
-# Forced, since the source may have changed while the version did not.
-build_for() {
-	dkms build --force "fastrand/$version" -k "$1" && dkms install --force "fastrand/$version" -k "$1"
-}
-
 setup() {
 	local headers release
 	make install "${settings[@]}"
-	build_for "$(uname -r)"
+	packaging/build-module.sh "$version" "$(uname -r)"
 	for headers in /lib/modules/*/build/include; do
 		release=$(basename "${headers%/build/include}")
-		[ "$release" = "$(uname -r)" ] || build_for "$release" ||
+		[ "$release" = "$(uname -r)" ] || packaging/build-module.sh "$version" "$release" ||
 			echo "Linux $release will have no fastrand module." >&2
 	done
 	remove_from_dkms_except "$version"

@@ -1,8 +1,8 @@
-#!/bin/bash
+#!/bin/sh
 # Usage: install.sh install|uninstall PART...
-# Run by make, which sets the folders and, to install, pipes in the pkg-config file.
-# Each part lists its files once, for both directions.
-set -euo pipefail
+# Run by make, which sets the folders. Each part lists its files once, for both directions.
+# It keeps to POSIX tools, so that installing the library needs nothing more.
+set -eu
 umask 022
 action=$1
 shift
@@ -14,11 +14,23 @@ fail() {
 
 # put MODE SOURCE PATH
 put() {
-	if [ "$action" = install ]; then
-		install -DT -m "$1" "$2" "$DESTDIR$3"
-	else
-		rm -f "$DESTDIR$3"
-	fi
+	# Removed first, so that a running program keeps the file that it has mapped.
+	rm -f "$DESTDIR$3"
+	[ "$action" = install ] || return 0
+	mkdir -p "$DESTDIR${3%/*}"
+	cat "$2" >"$DESTDIR$3"
+	chmod "$1" "$DESTDIR$3"
+}
+
+# put_text TEXT PATH
+put_text() {
+	printf '%s\n' "$1" | put 644 - "$2"
+}
+
+# put_template SOURCE FOLDER
+put_template() {
+	text=$(packaging/fill-in.sh "$1")
+	put_text "$text" "$2/$(basename "$1" .in)"
 }
 
 # put_link TARGET PATH
@@ -28,7 +40,6 @@ put_link() {
 }
 
 put_manuals() {
-	local section source page
 	for section; do
 		for source in man/*."$section".scd; do
 			[ -e "$source" ] || continue
@@ -39,7 +50,7 @@ put_manuals() {
 }
 
 put_configuration() {
-	local shipped=systemd/fastrandd.conf path=$SYSCONFDIR/fastrand/fastrandd.conf
+	shipped=systemd/fastrandd.conf path=$SYSCONFDIR/fastrand/fastrandd.conf
 	if [ -L "$DESTDIR$path" ] || { [ -e "$DESTDIR$path" ] && ! cmp -s $shipped "$DESTDIR$path"; }; then
 		echo "Keeping your $DESTDIR$path."
 	elif [ "$action" = uninstall ]; then
@@ -51,19 +62,20 @@ put_configuration() {
 }
 
 put_module_source() {
-	local folder=$DKMSDIR/fastrand-$VERSION file
+	folder=$DKMSDIR/fastrand-$VERSION
 	# Kbuild compiles every file that it finds, so none may remain from before.
 	rm -rf "${DESTDIR}${folder:?}"
 	[ "$action" = install ] || return 0
 	put 644 packaging/module.mk "$folder/Makefile"
-	for file in VERSION dkms.conf include/fastrand_ioctl.h kmod/{Kbuild,build.mk,*.[ch]} \
-		core/*.[ch] core/*/*.[ch]; do
+	put 644 packaging/module.kbuild "$folder/Kbuild"
+	for file in VERSION dkms.conf mk/common.mk include/fastrand_ioctl.h kmod/Kbuild kmod/kbuild.sh \
+		kmod/build.mk kmod/*.[ch] core/*.[ch] core/*/*.[ch]; do
 		put 644 "$file" "$folder/$file"
 	done
 }
 
 print_unit() {
-	local file='' option=''
+	file='' option=''
 	if [ "$SYSCONFDIR" != /etc ]; then
 		file=" $SYSCONFDIR/fastrand/fastrandd.conf"
 		option=" --config$file"
@@ -72,30 +84,42 @@ print_unit() {
 		-e "s|^\(Exec[A-Za-z]*=\)fastrandd|\1$SBINDIR/fastrandd|" systemd/fastrandd.service
 }
 
-part_user() {
-	local header
-	put 644 /dev/stdin "$LIBDIR/pkgconfig/fastrand.pc"
-	put 755 "$BUILD/fastrand" "$BINDIR/fastrand"
-	put 644 cli/fastrand.bash "$DATADIR/bash-completion/completions/fastrand"
+leaves_out_manuals() {
+	[ "$action" = install ] && ! command -v scdoc >/dev/null
+}
+
+part_library() {
+	put_template lib/fastrand.pc.in "$LIBDIR/pkgconfig"
+	for template in lib/*.cmake.in; do
+		put_template "$template" "$LIBDIR/cmake/fastrand"
+	done
+	[ "$action" = install ] || rmdir "$DESTDIR$LIBDIR/cmake/fastrand" 2>/dev/null || true
 	put 644 "$BUILD/libfastrand.a" "$LIBDIR/libfastrand.a"
 	put 755 "$BUILD/$LIB_SONAME" "$LIBDIR/$LIB_SONAME"
 	put_link "$LIB_SONAME" "$LIBDIR/libfastrand.so"
 	for header in include/*.h; do
 		put 644 "$header" "$INCLUDEDIR/${header#include/}"
 	done
-	if [ "$action" = install ] && ! command -v scdoc >/dev/null; then
+	if leaves_out_manuals; then
 		echo "Leaving out the manual pages, which need scdoc."
 		return
 	fi
-	put_manuals 1 3
+	put_manuals 3
 	grep -o 'fastrand_[a-z0-9_]*' lib/libfastrand.map | while read -r name; do
 		put_link libfastrand.3 "$MANDIR/man3/$name.3"
 	done
 }
 
+part_command() {
+	put 755 "$BUILD/fastrand" "$BINDIR/fastrand"
+	put 644 cli/fastrand.bash "$DATADIR/bash-completion/completions/fastrand"
+	leaves_out_manuals || put_manuals 1
+}
+
 part_system() {
 	put 755 "$BUILD/fastrandd" "$SBINDIR/fastrandd"
-	put 644 /dev/stdin "$PREFIX/lib/systemd/system/fastrandd.service" <<<"$(print_unit)"
+	unit=$(print_unit)
+	put_text "$unit" "$PREFIX/lib/systemd/system/fastrandd.service"
 	put 644 systemd/60-fastrand.rules "$PREFIX/lib/udev/rules.d/60-fastrand.rules"
 	put 644 systemd/fastrand.modules-load "$PREFIX/lib/modules-load.d/fastrand.conf"
 	put 644 systemd/fastrand.sysusers "$PREFIX/lib/sysusers.d/fastrand.conf"
@@ -105,15 +129,17 @@ part_system() {
 }
 
 for name in PREFIX BINDIR SBINDIR LIBDIR INCLUDEDIR DATADIR MANDIR SYSCONFDIR DKMSDIR; do
-	case ${!name} in
-	*[[:space:]\"\'\\\|\&\$%#]*)
-		fail "$name=${!name} has a character that a unit or a pkg-config file cannot hold."
+	eval "folder=\$$name"
+	case $folder in
+	*[[:space:]\"\'\\\|\&\$%#\;]*)
+		fail "$name=$folder has a character that a unit, a pkg-config or a CMake file cannot hold."
 		;;
 	/*) ;;
-	*) fail "$name must be an absolute path, not '${!name}'." ;;
+	*) fail "$name must be an absolute path, not '$folder'." ;;
 	esac
 done
-if [ "$action $*" = "uninstall user system" ] && [ -z "$DESTDIR" ] &&
+# shellcheck disable=SC3013 # -ef is in POSIX since 2024, and in every shell before that
+if [ "$action $*" = "uninstall library command system" ] && [ -z "$DESTDIR" ] &&
 	[ "/var/lib/dkms/fastrand/$VERSION/source" -ef "$DKMSDIR/fastrand-$VERSION" ]; then
 	fail "DKMS still uses the installed source: run 'make teardown' instead."
 fi
@@ -121,11 +147,15 @@ fi
 for part; do
 	"part_$part"
 done
-if [ -z "$DESTDIR" ] && [ -n "$SYSTEM_PREFIX" ] && [ "$(id -u)" -eq 0 ]; then
+if [ -z "$DESTDIR" ] && [ -n "$SYSTEM_PREFIX" ] && [ "$(id -u)" -eq 0 ] &&
+	[ -e /etc/ld.so.cache ]; then # musl has no such cache
 	PATH=$PATH:/usr/sbin:/sbin ldconfig
 fi
 if [ "$action" = install ]; then
 	echo "Installed into $DESTDIR$PREFIX."
-	[[ -n $DESTDIR || :$PATH: == *:$BINDIR:* ]] ||
-		echo "For the command to be found, run: export PATH=$BINDIR:\$PATH"
+	case :$PATH: in
+	*:$BINDIR:*) ;;
+	*) [ -n "$DESTDIR" ] || [ "$*" = library ] ||
+		echo "For the command to be found, run: export PATH=$BINDIR:\$PATH" ;;
+	esac
 fi

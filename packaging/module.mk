@@ -1,8 +1,6 @@
 # The Makefile of the installed module source: `make kmod`, or `make kmod KDIR=HEADERS`.
 
-VERSION := $(file <VERSION)
-BUILD ?= build
-
+include mk/common.mk
 include kmod/build.mk
 
 .PHONY: clean

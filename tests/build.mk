@@ -12,6 +12,7 @@ test-slow: test-setup ## Run the tests that take too long for `make test`
 
 test-setup:
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_guest) $(NEEDS_test)
+	@tools/deps.sh $(NEEDS_multilib)
 	@$(MAKE) -j $(JOBS) test-products
 
 # Expanded a second time, since later files add to the lists.

@@ -1,20 +1,37 @@
 #!/bin/bash
 # Usage: deps.sh [--check] PACKAGE:PROBE...
-# Installs the Debian packages whose probe fails. With --check, or without apt, only names them.
-# A probe is NAME.pc (pkg-config), NAME.h (C header), NAME.py (Python module),
-# NAME.so.N (shared library), /PATH or a command.
+# Installs the Debian packages whose probe finds nothing. With --check, or without apt, only names
+# them. A probe is NAME.pc (pkg-config), NAME.h (C header), NAME.py (Python module), NAME.so.N
+# (shared library), /PATH or a command. cc and pkg-config stand for $CC and $PKG_CONFIG.
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
+compiler="${CC:-cc} ${CPPFLAGS:-} ${CFLAGS:-}"
+pkg_config=${PKG_CONFIG:-pkg-config}
 
-present() {
+# The tools and their flags are shell text, as they are in make's recipes.
+run_probe() {
+	local -x LC_ALL=C
 	case $1 in
+	cc) echo 'int main(void) { return 0; }' | sh -c "$compiler -E -xc -" ;;
+	pkg-config) sh -c "$pkg_config --version" ;;
 	/*) [ -e "$1" ] ;;
 	*.so.*) ldconfig -p | grep -F "$1" ;;
-	*.pc) pkg-config --exists "${1%.pc}" ;;
-	*.h) echo "#include <$1>" | "${CC:-cc}" -E - ;;
+	*.pc) sh -c "$pkg_config --print-errors --exists ${1%.pc}" ;;
+	*.h) echo "#include <$1>" | sh -c "$compiler -E -xc -" ;;
 	*.py) "${PYTHON:-python3}" -c "import ${1%.py}" ;;
 	*) command -v "$1" ;;
-	esac >/dev/null 2>&1
+	esac
+}
+
+# Whether the error $2 of the probe $1 is one that its package would mend.
+is_absent() {
+	case $1 in
+	cc) [ "${CC:-cc}" = cc ] && ! command -v cc >/dev/null ;;
+	pkg-config) [ "$pkg_config" = pkg-config ] && ! command -v pkg-config >/dev/null ;;
+	*.pc) is_absent pkg-config || [[ $2 == *"Package ${1%.pc} was not found"* ]] ;;
+	*.h) is_absent cc || [[ $2 == *" $1: No such file"* || $2 == *"'$1' file not found"* ]] ;;
+	*) true ;;
+	esac
 }
 
 check_only=false
@@ -25,7 +42,21 @@ fi
 
 declare -A missing=()
 for need in "$@"; do
-	present "${need#*:}" || missing[${need%%:*}]=${need#*:}
+	probe=${need#*:}
+	if error=$(run_probe "$probe" 2>&1 >/dev/null); then
+		continue
+	fi
+	if ! is_absent "$probe" "$error"; then
+		case $probe in
+		cc | *.h) echo "'$compiler' failed on the probe for $probe:" ;;
+		*) echo "'$pkg_config' failed on the probe for $probe:" ;;
+		esac >&2
+		echo "$error" >&2
+		exit 1
+	fi
+	missing[${need%%:*}]=$probe
+	# With a sysroot or another target, the package may be there and yet not be found.
+	[[ $probe != *.h && $probe != *.pc ]] || echo "${error%%$'\n'*}" >&2
 done
 [ ${#missing[@]} -gt 0 ] || exit 0
 

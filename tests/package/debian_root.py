@@ -29,7 +29,9 @@ PACKAGES = [
     *("linux-image-cloud-amd64", "linux-headers-cloud-amd64"),
     # Guests have no network, so what `make setup` would fetch is there already.
     *("gcc", "libc6-dev", "pkgconf", "scdoc", "libgmp-dev", "libjansson-dev", "liburing-dev"),
-    *("libmicrohttpd-dev", "libinih-dev", "libsystemd-dev"),
+    *("libmicrohttpd-dev", "libsystemd-dev"),
+    # And what `make test-host` would.
+    *("libcmocka-dev", "dieharder"),
 ]
 SECOND_FLAVOUR = "6.12-cloud-amd64"
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"

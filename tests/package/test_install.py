@@ -13,6 +13,7 @@ CONFIG = "etc/fastrand/fastrandd.conf"
 SOURCE = f"src/fastrand-{VERSION}"
 FOR_USERS = {
     *("bin/fastrand", "share/bash-completion/completions/fastrand", "lib/pkgconfig/fastrand.pc"),
+    *(f"lib/cmake/fastrand/fastrand-config{suffix}.cmake" for suffix in ("", "-version")),
     *(f"lib/libfastrand.{suffix}" for suffix in ("a", "so", "so.0")),
     *(f"include/fastrand{suffix}.h" for suffix in ("", "_dropin", "_ioctl")),
 }
@@ -124,23 +125,36 @@ def test_a_user_install_builds_nothing_of_the_daemon(tmp_path):
 
 
 def dkms_reads(staged, kernel, arch):
-    script = """. "$0"; echo "$PACKAGE_VERSION"
+    """From 3.1 on, DKMS warns of a CLEAN."""
+    script = """. "$0"; echo "$PACKAGE_VERSION${CLEAN+ and CLEAN}"
         [[ $kernelver =~ ${BUILD_EXCLUSIVE_KERNEL:-.} && $arch =~ $BUILD_EXCLUSIVE_ARCH ]] ||
             echo excluded"""
     conf = staged / "usr" / SOURCE / "dkms.conf"
     return run("bash", "-c", script, conf, kernelver=kernel, arch=arch).splitlines()
 
 
-@pytest.mark.parametrize("kernel", ["6.1.0-59-amd64", "6.12.122+deb12-amd64", "7.3.8", "10.0.0"])
-def test_dkms_takes_a_supported_kernel(staged, kernel):
-    assert dkms_reads(staged, kernel, "x86_64") == [VERSION]
+@pytest.mark.parametrize(
+    ("kernel", "arch"),
+    [
+        ("5.10.0-9-amd64", "x86_64"),
+        ("5.14.0-503.el9.aarch64", "aarch64"),
+        ("5.15.0-91-generic", "amd64"),
+        ("6.0.19", "arm64"),
+        ("6.12.0-55.el10.x86_64_v2", "x86_64_v2"),
+        ("6.12.122+deb12-amd64", "x86_64"),
+        ("10.0.0", "x86_64"),
+    ],
+)
+def test_dkms_takes_a_supported_kernel(staged, kernel, arch):
+    assert dkms_reads(staged, kernel, arch) == [VERSION]
 
 
 @pytest.mark.parametrize(
     ("kernel", "arch", "need"),
     [
-        ("5.15.0-91-generic", "x86_64", "Linux 6.1 or later"),
-        ("6.0.19", "aarch64", "Linux 6.1 or later"),
+        ("4.18.0-553.el8.x86_64", "x86_64", "Linux 5.10 or later"),
+        ("5.9.16", "aarch64", "Linux 5.10 or later"),
+        ("6.12.0", "i686", "an x86-64 or arm64 kernel"),
         ("6.12.0", "riscv64", "an x86-64 or arm64 kernel"),
     ],
 )

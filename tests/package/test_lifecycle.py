@@ -101,8 +101,8 @@ def test_dkms_signed_the_module(system):
 
 
 def test_dkms_stops_at_an_old_kernel(system):
-    result = system.attempt(f"dkms build fastrand/{VERSION} -k 5.10.0-9-amd64")
-    assert "fastrand needs Linux 6.1 or later" in result.output
+    result = system.attempt(f"dkms build fastrand/{VERSION} -k 4.19.0-27-amd64")
+    assert "fastrand needs Linux 5.10 or later" in result.output
     assert result.status == 77  # which DKMS's hooks take for "skipped"
 
 

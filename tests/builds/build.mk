@@ -1,0 +1,11 @@
+NEEDS_test += cmake:cmake
+# Not gcc-multilib, which cannot be installed beside a cross compiler. The names need gcc to be there.
+NEEDS_multilib = $(if $(wildcard /usr/lib/x86_64-linux-gnu),libc6-dev-i386:/usr/lib32/crt1.o \
+	lib32gcc-$$(gcc -dumpversion)-dev:/usr/lib/gcc/x86_64-linux-gnu/$$(gcc -dumpversion)/32)
+NEEDS_builds := musl-tools:musl-gcc gcc-arm-linux-gnueabihf:arm-linux-gnueabihf-gcc
+
+.PHONY: test-builds
+
+test-builds: test-setup ## Build with other compilers, C libraries and word sizes, and test the result
+	@tools/deps.sh $(NEEDS_builds)
+	@$(PYTEST) $(or $(T),tests/builds)
