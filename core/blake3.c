@@ -3,14 +3,13 @@
  * BLAKE3's tree. The message's length is known at the start, so the tree is walked by recursion:
  * a short message needs no stack of chaining values, which matters on a kernel stack.
  */
+#include "blake3.h"
 #include "blake3_impl.h"
-#include "stack.h"
 
-/* Covers the frames of a chunk's portable compressions. */
+/* Covers the frames of a chunk's compressions. */
 #define CHUNK_STACK_DEPTH FR_STACK_DEPTH(512)
 
 struct walk {
-	const struct fr_blake3_hasher *hasher;
 	u32 key[8];
 	u32 mode;
 	/* What is left of the message. */
@@ -76,36 +75,6 @@ static void walk_chunk(struct walk *walk, size_t len)
 	walk->node.flags |= FR_BLAKE3_CHUNK_END;
 }
 
-/* A subtree of one chunk for each lane, which lie together in memory. */
-FR_NOINLINE void walk_lanes(struct walk *walk)
-{
-	size_t lanes = walk->hasher->lanes;
-	u32 cvs[FR_BLAKE3_MAX_LANES][8];
-
-	start_node(walk, walk->next_chunk, 0);
-	walk->hasher->hash_chunks(&walk->node, peek(walk), cvs);
-	skip(walk, lanes * FR_BLAKE3_CHUNK);
-	walk->next_chunk += lanes;
-
-	start_node(walk, 0, FR_BLAKE3_PARENT);
-	for (size_t parents = lanes / 2; parents; parents /= 2) {
-		for (size_t i = 0; i < parents; i++) {
-			copy_cv(walk->node.block, cvs[2 * i]);
-			copy_cv(walk->node.block + 8, cvs[2 * i + 1]);
-			if (parents > 1)
-				fr_blake3_compress(&walk->node, cvs[i]);
-		}
-	}
-	fr_wipe(cvs, sizeof(cvs));
-	fr_wipe_stack(FR_STACK_ALL);
-}
-
-static bool fills_lanes(struct walk *walk, u64 len)
-{
-	peek(walk);
-	return len == (u64)walk->hasher->lanes * FR_BLAKE3_CHUNK && walk->unread.len >= len;
-}
-
 static void walk_subtree(struct walk *walk, u64 len)
 {
 	u64 left_len = FR_BLAKE3_CHUNK;
@@ -113,10 +82,6 @@ static void walk_subtree(struct walk *walk, u64 len)
 
 	if (len <= FR_BLAKE3_CHUNK) {
 		walk_chunk(walk, (size_t)len);
-		return;
-	}
-	if (fills_lanes(walk, len)) {
-		walk_lanes(walk);
 		return;
 	}
 	while (left_len < len - left_len)
@@ -134,10 +99,10 @@ static void walk_subtree(struct walk *walk, u64 len)
 }
 
 /* Without a key, the IV takes its place. */
-static void hash(const struct fr_blake3_hasher *hasher, const u8 *key, u32 mode,
-		 const struct fr_span *message, size_t count, u8 *out, size_t out_len)
+static void hash(const u8 *key, u32 mode, const struct fr_span *message, size_t count, u8 *out,
+		 size_t out_len)
 {
-	struct walk walk = { .hasher = hasher, .mode = mode, .next_span = message };
+	struct walk walk = { .mode = mode, .next_span = message };
 	u64 len = 0;
 
 	for (size_t i = 0; i < 8; i++)
@@ -146,46 +111,27 @@ static void hash(const struct fr_blake3_hasher *hasher, const u8 *key, u32 mode,
 		len += message[i].len;
 	walk_subtree(&walk, len);
 	walk.node.flags |= FR_BLAKE3_ROOT;
-	hasher->expand(&walk.node, out, out_len);
+	fr_blake3_expand(&walk.node, out, out_len);
 	fr_wipe(&walk, sizeof(walk));
-}
-
-void fr_blake3_hash_with(const struct fr_blake3_hasher *hasher, const struct fr_span *message,
-			 size_t count, u8 *out, size_t out_len)
-{
-	hash(hasher, NULL, 0, message, count, out, out_len);
-}
-
-void fr_blake3_keyed_with(const struct fr_blake3_hasher *hasher, const u8 key[FR_BLAKE3_KEY_SIZE],
-			  const struct fr_span *message, size_t count, u8 *out, size_t out_len)
-{
-	hash(hasher, key, FR_BLAKE3_KEYED_HASH, message, count, out, out_len);
-}
-
-void fr_blake3_derive_key_with(const struct fr_blake3_hasher *hasher, const char *context,
-			       const struct fr_span *message, size_t count, u8 *out, size_t out_len)
-{
-	struct fr_span text = { (const u8 *)context, strlen(context) };
-	u8 key[FR_BLAKE3_KEY_SIZE];
-
-	hash(hasher, NULL, FR_BLAKE3_DERIVE_KEY_CONTEXT, &text, 1, key, sizeof(key));
-	hash(hasher, key, FR_BLAKE3_DERIVE_KEY_MATERIAL, message, count, out, out_len);
 }
 
 void fr_blake3_hash(const struct fr_span *message, size_t count, u8 *out, size_t out_len)
 {
-	fr_blake3_hash_with(&fr_blake3_hasher_portable, message, count, out, out_len);
+	hash(NULL, 0, message, count, out, out_len);
 }
 
 void fr_blake3_keyed(const u8 key[FR_BLAKE3_KEY_SIZE], const struct fr_span *message, size_t count,
 		     u8 *out, size_t out_len)
 {
-	fr_blake3_keyed_with(&fr_blake3_hasher_portable, key, message, count, out, out_len);
+	hash(key, FR_BLAKE3_KEYED_HASH, message, count, out, out_len);
 }
 
 void fr_blake3_derive_key(const char *context, const struct fr_span *message, size_t count, u8 *out,
 			  size_t out_len)
 {
-	fr_blake3_derive_key_with(&fr_blake3_hasher_portable, context, message, count, out,
-				  out_len);
+	struct fr_span text = { (const u8 *)context, strlen(context) };
+	u8 key[FR_BLAKE3_KEY_SIZE];
+
+	hash(NULL, FR_BLAKE3_DERIVE_KEY_CONTEXT, &text, 1, key, sizeof(key));
+	hash(key, FR_BLAKE3_DERIVE_KEY_MATERIAL, message, count, out, out_len);
 }

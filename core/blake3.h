@@ -16,15 +16,4 @@ void fr_blake3_keyed(const u8 key[FR_BLAKE3_KEY_SIZE], const struct fr_span *mes
 void fr_blake3_derive_key(const char *context, const struct fr_span *message, size_t count, u8 *out,
 			  size_t out_len);
 
-/* The same on a chosen implementation (see builtin.h), which may use vector registers. */
-struct fr_blake3_hasher;
-
-void fr_blake3_hash_with(const struct fr_blake3_hasher *hasher, const struct fr_span *message,
-			 size_t count, u8 *out, size_t out_len);
-void fr_blake3_keyed_with(const struct fr_blake3_hasher *hasher, const u8 key[FR_BLAKE3_KEY_SIZE],
-			  const struct fr_span *message, size_t count, u8 *out, size_t out_len);
-void fr_blake3_derive_key_with(const struct fr_blake3_hasher *hasher, const char *context,
-			       const struct fr_span *message, size_t count, u8 *out,
-			       size_t out_len);
-
 #endif

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The builtin ciphers, and the choice among them. */
+/* The builtin ciphers, and what each needs of the CPU. */
 #ifndef FR_BUILTIN_H
 #define FR_BUILTIN_H
 
-#include "blake3.h"
 #include "cipher.h"
 
 /* Each bit means that both the CPU and the operating system support the instructions. */
@@ -16,16 +15,15 @@ enum fr_cpu_feature {
 	FR_CPU_ARM_AES = 1 << 5,
 };
 
+#define FR_CPU_ANY_AES (FR_CPU_AESNI | FR_CPU_VAES | FR_CPU_ARM_AES)
+
 struct fr_builtin {
 	const struct fr_cipher_ops *ops;
 	/* The fr_cpu_feature bits it runs on. With none, it uses no vector register. */
 	u32 needs;
-	/* BLAKE3 only: the same code as a hash function, for fr_blake3_hash_with() and its kin. */
-	const struct fr_blake3_hasher *hasher;
 };
 
 extern const struct fr_cipher_ops fr_aes_portable, fr_chacha20_portable, fr_blake3_portable;
-extern const struct fr_blake3_hasher fr_blake3_hasher_portable;
 
 /* Fastest first within each kind, ending with a portable one. The last entry has no ops. */
 extern const struct fr_builtin fr_builtins[];

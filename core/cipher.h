@@ -7,7 +7,6 @@
 
 #define FR_IV_SIZE 16
 #define FR_MAX_KEY_SIZE 32
-#define FR_MAX_STACK_DEPTH 1600
 
 /* The comments give the meaning of the IV. */
 enum fr_cipher_kind {
@@ -23,7 +22,7 @@ struct fr_cipher;
 struct fr_cipher_ops {
 	const char *name;
 	enum fr_cipher_kind kind;
-	/* How far below its caller an operation may leave secrets; at most FR_MAX_STACK_DEPTH. */
+	/* How far below its caller an operation may leave secrets: see FR_STACK_DEPTH(). */
 	unsigned int stack_depth;
 	/* Leaves nothing of the previous key of that length in the cipher. */
 	int (*set_key)(struct fr_cipher *cipher, const u8 *key, size_t key_len);

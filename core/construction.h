@@ -12,6 +12,8 @@ struct fr_construction {
 			   struct fr_span personalization);
 	int (*reseed)(struct fr_generator *gen, struct fr_span entropy, struct fr_span additional);
 	int (*generate)(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional);
+	/* Moves past @len bytes of the coming request. NULL if its length leaves no trace. */
+	void (*pass_output)(struct fr_generator *gen, size_t len);
 };
 
 extern const struct fr_construction fr_ctr_drbg;

@@ -215,14 +215,21 @@ static int generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_spa
 	return err;
 }
 
+static void pass_output(struct fr_generator *gen, size_t len)
+{
+	advance(gen->v, blocks_in(len));
+}
+
 const struct fr_construction fr_ctr_drbg = {
 	.instantiate = instantiate,
 	.reseed = reseed,
 	.generate = generate,
+	.pass_output = pass_output,
 };
 
 const struct fr_construction fr_ctr_drbg_no_df = {
 	.instantiate = instantiate,
 	.reseed = reseed,
 	.generate = generate,
+	.pass_output = pass_output,
 };

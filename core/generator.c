@@ -3,37 +3,8 @@
 #include "construction.h"
 #include "stack.h"
 
-/* The constructions wipe their own arrays; this covers what the compiler spills around them. */
-#define CONSTRUCTION_STACK_DEPTH 320
 /* The derivation function encodes its input's length in 32 bits. */
 #define MAX_TOTAL_INPUT 0xffffffffULL
-
-const struct fr_algorithm fr_algorithms[FR_ALGORITHMS] = {
-	[FR_AES128] = { "aes128", &fr_ctr_drbg, FR_CIPHER_AES, 16 },
-	[FR_AES192] = { "aes192", &fr_ctr_drbg, FR_CIPHER_AES, 24 },
-	[FR_AES256] = { "aes256", &fr_ctr_drbg, FR_CIPHER_AES, 32 },
-	[FR_CHACHA20] = { "chacha20", &fr_key_erasure, FR_CIPHER_CHACHA20, 32 },
-	[FR_BLAKE3] = { "blake3", &fr_key_erasure, FR_CIPHER_BLAKE3, 32 },
-};
-
-static bool name_matches(const char *typed, const char *name)
-{
-	for (; *typed; typed++) {
-		int letter = *typed >= 'A' && *typed <= 'Z' ? *typed - 'A' + 'a' : *typed;
-
-		if (letter != '-' && letter != '_' && letter != *name++)
-			return false;
-	}
-	return !*name;
-}
-
-const struct fr_algorithm *fr_algorithm_find(const char *name)
-{
-	for (size_t i = 0; i < FR_ALGORITHMS; i++)
-		if (name_matches(name, fr_algorithms[i].name))
-			return &fr_algorithms[i];
-	return NULL;
-}
 
 void fr_generator_init(struct fr_generator *gen, const struct fr_algorithm *algorithm,
 		       const struct fr_cipher_ops *ops, void *cipher_context)
@@ -60,11 +31,12 @@ static bool inputs_fit(size_t first, size_t second, size_t third)
 	       (u64)first + second + third <= MAX_TOTAL_INPUT;
 }
 
+/* stack.h asserts that both depths which come here can be wiped. */
 static int finish(struct fr_generator *gen, int err, size_t stack_depth)
 {
 	if (err)
 		fr_generator_wipe(gen);
-	fr_wipe_stack(stack_depth);
+	fr_wipe_stack_unchecked(stack_depth);
 	return err;
 }
 
@@ -108,7 +80,7 @@ int fr_generator_reseed(struct fr_generator *gen, struct fr_span entropy, struct
 
 int fr_generator_generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional)
 {
-	size_t depth = CONSTRUCTION_STACK_DEPTH + gen->cipher.ops->stack_depth;
+	size_t depth = FR_REQUEST_STACK_DEPTH + gen->cipher.ops->stack_depth;
 	int err;
 
 	if (!gen->seeded || gen->requests >= FR_MAX_REQUESTS_PER_SEED)
@@ -121,4 +93,17 @@ int fr_generator_generate(struct fr_generator *gen, u8 *out, size_t len, struct 
 	if (err)
 		fr_wipe(out, len);
 	return finish(gen, err, additional.len ? FR_STACK_ALL : depth);
+}
+
+int fr_generator_skip(struct fr_generator *gen, size_t len)
+{
+	const struct fr_construction *construction = gen->algorithm->construction;
+	u8 nowhere;
+
+	if (len > FR_MAX_REQUEST)
+		return -EINVAL;
+	if (construction->pass_output)
+		construction->pass_output(gen, len);
+	gen->bytes += len;
+	return fr_generator_generate(gen, &nowhere, 0, FR_NO_INPUT);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * One front for both constructions. The caller owns entropy, reseed policy and locking.
+ * One front for both constructions. Callers lock, and policy.h decides when to seed.
  *
  * Each call returns 0 or a negative errno. When it returns, neither the generator nor the stack
  * below the caller can reproduce earlier output. A cipher error leaves the generator unseeded, so
@@ -16,15 +16,6 @@
 #define FR_MAX_REQUESTS_PER_SEED (1ULL << 48)
 #define FR_NO_INPUT ((struct fr_span){ NULL, 0 })
 
-enum fr_algorithm_id {
-	FR_AES128,
-	FR_AES192,
-	FR_AES256,
-	FR_CHACHA20,
-	FR_BLAKE3,
-	FR_ALGORITHMS
-};
-
 struct fr_construction;
 
 struct fr_algorithm {
@@ -33,8 +24,6 @@ struct fr_algorithm {
 	enum fr_cipher_kind cipher;
 	unsigned int key_len;
 };
-
-extern const struct fr_algorithm fr_algorithms[FR_ALGORITHMS];
 
 struct fr_generator {
 	const struct fr_algorithm *algorithm;
@@ -47,9 +36,6 @@ struct fr_generator {
 	struct fr_cipher cipher;
 };
 
-/* Ignores letter case, '-' and '_', so "AES-256" is aes256. NULL for an unknown name. */
-const struct fr_algorithm *fr_algorithm_find(const char *name);
-
 /* Binds an unseeded generator to a cipher of the algorithm's kind. */
 void fr_generator_init(struct fr_generator *gen, const struct fr_algorithm *algorithm,
 		       const struct fr_cipher_ops *ops, void *cipher_context);
@@ -60,11 +46,11 @@ int fr_generator_instantiate(struct fr_generator *gen, struct fr_span entropy, s
 int fr_generator_reseed(struct fr_generator *gen, struct fr_span entropy,
 			struct fr_span additional);
 
-/*
- * One request of at most FR_MAX_REQUEST bytes. -ENOKEY: unseeded, or the seed is used up.
- * For prediction resistance, reseed with the additional input and then generate without it.
- */
+/* One request of at most FR_MAX_REQUEST bytes. -ENOKEY: unseeded, or the seed is used up. */
 int fr_generator_generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional);
+
+/* Leaves the generator as a request of @len bytes would, without making them. */
+int fr_generator_skip(struct fr_generator *gen, size_t len);
 
 /* Starts a key-erasure generator from its first key, as seeded streams do. */
 int fr_generator_start_from_key(struct fr_generator *gen, const u8 key[FR_MAX_KEY_SIZE]);

@@ -19,6 +19,8 @@ typedef uint32_t u32;
 typedef uint64_t u64;
 #endif
 
+#define FR_INLINE static inline __attribute__((__always_inline__))
+#define FR_NOINLINE __attribute__((__noinline__))
 #define FR_ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Spares a large local array the compiler's automatic zeroing. */

@@ -4,9 +4,8 @@
 #define FR_PRIMITIVES_H
 
 #include "builtin.h"
+#include "stack.h"
 
-#define FR_INLINE static inline __attribute__((__always_inline__))
-#define FR_NOINLINE static __attribute__((__noinline__))
 /* A table in a header, so that its values fold into the code. */
 #define FR_TABLE static const __attribute__((__unused__))
 /* Unrolls the next loop, so that the arrays it indexes can live in registers. */
@@ -14,13 +13,6 @@
 #define FR_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define FR_UNROLL _Pragma("GCC unroll 16")
-#endif
-
-/* A stack depth is measured on optimised builds; any other build gets the largest wipe there is. */
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__SANITIZE_ADDRESS__)
-#define FR_STACK_DEPTH(optimised) (optimised)
-#else
-#define FR_STACK_DEPTH(optimised) FR_MAX_STACK_DEPTH
 #endif
 
 #define FR_AES_BLOCK 16
@@ -33,8 +25,6 @@ FR_TABLE u32 fr_chacha20_constants[4] = { 0x61707865, 0x3320646e, 0x79622d32, 0x
 extern const struct fr_cipher_ops fr_aes_vaes512, fr_aes_vaes256, fr_aes_aesni, fr_aes_armv8;
 extern const struct fr_cipher_ops fr_chacha20_avx512, fr_chacha20_avx2, fr_chacha20_neon;
 extern const struct fr_cipher_ops fr_blake3_avx512, fr_blake3_avx2, fr_blake3_neon;
-extern const struct fr_blake3_hasher fr_blake3_hasher_avx512, fr_blake3_hasher_avx2;
-extern const struct fr_blake3_hasher fr_blake3_hasher_neon;
 
 /* For every implementation on AES instructions. */
 int fr_aes_vector_set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len);

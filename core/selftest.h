@@ -2,7 +2,7 @@
 #ifndef FR_SELFTEST_H
 #define FR_SELFTEST_H
 
-#include "generator.h"
+#include "choice.h"
 
 #define FR_SELFTEST_SCRATCH 2304
 

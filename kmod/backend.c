@@ -60,18 +60,10 @@ static int __init self_test(const struct fr_backend *backend)
 	return err;
 }
 
-static int __init choose_builtin(struct fr_backend *backend)
+static int __init try_builtin(const struct fr_builtin *builtin, void *backend)
 {
-	int err = -ENOENT;
-
-	for (const struct fr_builtin *builtin = fr_builtins; builtin->ops; builtin++) {
-		if (!fr_builtin_cipher_offer(builtin, backend))
-			continue;
-		err = self_test(backend);
-		if (err != -EBADMSG)
-			break;
-	}
-	return err;
+	fr_builtin_cipher_offer(builtin, backend);
+	return self_test(backend);
 }
 
 static int __init choose(enum fr_algorithm_id usual)
@@ -81,9 +73,13 @@ static int __init choose(enum fr_algorithm_id usual)
 	struct fr_backend *backend = &fr_backends[kind];
 
 	backend->algorithm = asked && asked->cipher == kind ? asked : &fr_algorithms[usual];
-	if (fr_params.builtin_backend || kind == FR_CIPHER_BLAKE3)
-		return choose_builtin(backend);
-	return fr_kernel_cipher_find(backend) ?: self_test(backend);
+	if (!fr_params.builtin_backend && kind != FR_CIPHER_BLAKE3) {
+		int err = fr_kernel_cipher_find(backend) ?: self_test(backend);
+
+		if (!fr_is_passed_over(err))
+			return err;
+	}
+	return fr_choose_builtin(kind, fr_builtin_cpu_features(), try_builtin, backend);
 }
 
 int __init fr_backends_init(void)
@@ -103,12 +99,10 @@ int __init fr_backends_init(void)
 	if (err)
 		return err;
 
-	if (asked)
-		fr_default_kind = asked->cipher;
-	else if (fips_enabled || fr_backends[FR_CIPHER_AES].aes_instructions)
-		fr_default_kind = FR_CIPHER_AES;
-	else
-		fr_default_kind = FR_CIPHER_CHACHA20;
+	if (!asked)
+		asked = fr_auto_algorithm(fr_backends[FR_CIPHER_AES].aes_instructions,
+					  fips_enabled);
+	fr_default_kind = asked->cipher;
 	fr_backend_note_use(fr_default_kind);
 	return 0;
 }

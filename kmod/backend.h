@@ -5,7 +5,7 @@
 #include <linux/crypto.h>
 #include <linux/sizes.h>
 
-#include "core/generator.h"
+#include "core/choice.h"
 
 /* The longest request the module makes, and so the most output made with preemption off. */
 #define FR_CHUNK_SIZE SZ_16K

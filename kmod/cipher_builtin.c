@@ -2,15 +2,13 @@
 /* The ciphers of core/ in the kernel, where vector registers must be borrowed for each call. */
 #include <linux/cpufeature.h>
 
+#include "core/stack.h"
 #include "cipher_builtin.h"
 #include "compat.h"
 
-/* The wrapper's frame, with room for the registers that arm64 may save in it. */
-#define WRAPPER_STACK_DEPTH (IS_ENABLED(CONFIG_ARM64) ? 640 : 64)
-
 static struct fr_cipher_ops vector_wrappers[FR_CIPHER_KINDS] __ro_after_init;
 
-static u32 __init cpu_features(void)
+u32 __init fr_builtin_cpu_features(void)
 {
 	u32 features = 0;
 #ifdef CONFIG_X86_64
@@ -53,21 +51,18 @@ static int vector_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u
 	return err;
 }
 
-bool __init fr_builtin_cipher_offer(const struct fr_builtin *builtin, struct fr_backend *backend)
+void __init fr_builtin_cipher_offer(const struct fr_builtin *builtin, struct fr_backend *backend)
 {
 	const struct fr_cipher_ops *ops = builtin->ops;
 	struct fr_cipher_ops *wrapper = &vector_wrappers[ops->kind];
 
-	if (ops->kind != backend->algorithm->cipher || !fr_builtin_runs_on(builtin, cpu_features()))
-		return false;
 	*wrapper = *ops;
-	wrapper->stack_depth += WRAPPER_STACK_DEPTH;
+	wrapper->stack_depth += FR_WRAPPER_STACK_DEPTH;
 	wrapper->set_key = vector_set_key;
 	wrapper->keystream = vector_keystream;
 
 	backend->ops = builtin->needs ? wrapper : ops;
 	backend->builtin = ops;
-	backend->aes_instructions = builtin->needs & (FR_CPU_AESNI | FR_CPU_VAES | FR_CPU_ARM_AES);
+	backend->aes_instructions = builtin->needs & FR_CPU_ANY_AES;
 	strscpy(backend->driver, ops->name, sizeof(backend->driver));
-	return true;
 }

@@ -5,7 +5,10 @@
 #include "core/builtin.h"
 #include "backend.h"
 
-/* Fills in the backend, if @builtin is of its algorithm's kind and runs on this CPU. */
-bool fr_builtin_cipher_offer(const struct fr_builtin *builtin, struct fr_backend *backend);
+/* The fr_cpu_feature bits that the module may use. */
+u32 fr_builtin_cpu_features(void);
+
+/* Makes the backend run @builtin. */
+void fr_builtin_cipher_offer(const struct fr_builtin *builtin, struct fr_backend *backend);
 
 #endif

@@ -11,6 +11,7 @@
 #include <linux/slab.h>
 #include <asm/simd.h>
 
+#include "core/stack.h"
 #include "cipher_kernel.h"
 #include "compat.h"
 

@@ -15,7 +15,7 @@ void fr_generation_raise(enum fr_cause cause)
 
 	raw_spin_lock_irqsave(&raise_lock, flags);
 	WRITE_ONCE(last_cause, cause);
-	/* Pairs with the acquire in fr_seed_prepare(). */
+	/* Pairs with the acquire in fr_instance_generate(). */
 	smp_store_release(&fr_page->generation, fr_page->generation + 1);
 	raw_spin_unlock_irqrestore(&raise_lock, flags);
 }

@@ -6,12 +6,13 @@
 #include <linux/sizes.h>
 #include <linux/sysfs.h>
 
+#include "core/policy.h"
 #include "params.h"
 
 struct fr_params fr_params __read_mostly = {
-	.reseed_interval = 60,
-	.reseed_bytes = SZ_1G,
-	.reseed_requests = 1 << 20,
+	.reseed_interval = FR_DEFAULT_RESEED_SECONDS,
+	.reseed_bytes = FR_DEFAULT_RESEED_BYTES,
+	.reseed_requests = FR_DEFAULT_RESEED_REQUESTS,
 	.buffer_size = SZ_4K,
 };
 
@@ -62,9 +63,9 @@ NUMBER_PARAM(buffer_size, 0, SZ_8K, 64, 0444, "Bytes kept ready for small reads,
 static int set_algorithm(const char *text, const struct kernel_param *param)
 {
 	fr_params.algorithm = fr_algorithm_find(text);
-	if (fr_params.algorithm || !strcasecmp(text, "auto"))
+	if (fr_params.algorithm || fr_is_auto(text))
 		return 0;
-	pr_err("algorithm must be auto, aes128, aes192, aes256, chacha20 or blake3\n");
+	pr_err("algorithm must be " FR_ALGORITHM_NAMES "\n");
 	return -EINVAL;
 }
 
@@ -74,7 +75,7 @@ static int get_algorithm(char *text, const struct kernel_param *param)
 }
 
 module_param_call(algorithm, set_algorithm, get_algorithm, NULL, 0444);
-MODULE_PARM_DESC(algorithm, "For /dev/fastrand: auto, aes128, aes192, aes256, chacha20 or blake3");
+MODULE_PARM_DESC(algorithm, "For /dev/fastrand: " FR_ALGORITHM_NAMES);
 
 static int set_backend(const char *text, const struct kernel_param *param)
 {

@@ -2,7 +2,7 @@
 #ifndef FR_PARAMS_H
 #define FR_PARAMS_H
 
-#include "core/generator.h"
+#include "core/choice.h"
 
 #define FR_MAX_PERSONALIZATION 128
 

@@ -9,7 +9,6 @@
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
-#include "core/primitives.h"
 #include "core/stack.h"
 #include "backend.h"
 #include "compat.h"
@@ -88,8 +87,8 @@ ssize_t fr_read_iter(struct kiocb *request, struct iov_iter *to)
 static int generate(struct fr_cpu *cpu, const struct fr_stream *stream, u8 *out, size_t len)
 {
 	struct fr_instance *instance = &cpu->instances[stream->kind];
-	int err = fr_seed_prepare(cpu, instance, len, wants_reseed_first(stream)) ?:
-			  fr_generator_generate(&instance->generator, out, len, stream->additional);
+	int err = fr_instance_generate(instance, out, len, stream->additional,
+				       wants_reseed_first(stream));
 
 	fr_wipe_saved_vectors();
 	if (unlikely(err)) {

@@ -50,21 +50,11 @@ static bool kernel_is_in_fips_mode(void)
 	return enabled == '1';
 }
 
-const struct fr_algorithm *fr_auto_algorithm(void)
+const struct fr_algorithm *fr_auto_here(void)
 {
-	const struct fr_algorithm *aes = &fr_algorithms[FR_AES256];
+	bool aes_instructions = fr_fastest_builtin(&fr_algorithms[FR_AES256])->needs;
 
-	if (fr_fastest_builtin(aes)->needs || kernel_is_in_fips_mode())
-		return aes;
-	return &fr_algorithms[FR_CHACHA20];
-}
-
-bool fr_is_auto(const char *name)
-{
-	for (const char *wanted = "auto"; *wanted; wanted++, name++)
-		if ((*name | 0x20) != *wanted)
-			return false;
-	return !*name;
+	return fr_auto_algorithm(aes_instructions, !aes_instructions && kernel_is_in_fips_mode());
 }
 
 /* The algorithm's index in the low byte, and the builtin's in the next. */
@@ -76,7 +66,7 @@ static u32 choose_default(void)
 	u32 flags = named && !algorithm ? KNOWN | BAD_ENVIRONMENT : KNOWN;
 
 	if (!algorithm)
-		algorithm = fr_auto_algorithm();
+		algorithm = fr_auto_here();
 	return flags | (u32)(fr_fastest_builtin(algorithm) - fr_builtins) << 8 |
 	       (u32)(algorithm - fr_algorithms);
 }

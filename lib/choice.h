@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Which generator runs on which implementation, and whether that passed its self-test. */
-#ifndef FR_CHOICE_H
-#define FR_CHOICE_H
+#ifndef FR_LIB_CHOICE_H
+#define FR_LIB_CHOICE_H
 
-#include "core/builtin.h"
-#include "core/generator.h"
+#include "core/choice.h"
 
 #define FR_ALGORITHM_VARIABLE "FASTRAND_ALGORITHM"
 
@@ -16,8 +15,7 @@ struct fr_choice {
 /* fr_cpu_features(), asked once: in a virtual machine the question traps. */
 u32 fr_features(void);
 
-bool fr_is_auto(const char *name);
-const struct fr_algorithm *fr_auto_algorithm(void);
+const struct fr_algorithm *fr_auto_here(void);
 const struct fr_builtin *fr_fastest_builtin(const struct fr_algorithm *algorithm);
 
 /* That of the threads' generators. The first call settles it. */

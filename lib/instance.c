@@ -10,11 +10,10 @@
 /* The structure as first released. */
 #define MIN_OPTIONS_SIZE (offsetof(struct fastrand_options, flags) + sizeof(uint64_t))
 #define MAX_OPTIONS_SIZE 4096
-#define ALGORITHMS "aes128, aes192, aes256, chacha20, blake3 or auto"
 
 struct instance {
 	struct fastrand_rng rng;
-	struct fr_policy policy;
+	struct fr_settings policy;
 	/* Kept, since a child of a fork instantiates again. */
 	u8 personalization[];
 };
@@ -96,15 +95,15 @@ static int choose_algorithm(struct fr_choice *choice, const struct fastrand_opti
 	else if (options->seed)
 		choice->algorithm = &fr_algorithms[FR_AES256];
 	else if (name)
-		choice->algorithm = fr_auto_algorithm();
+		choice->algorithm = fr_auto_here();
 	else if (!fr_environment_is_bad())
 		choice->algorithm = fr_default_choice().algorithm;
 	if (choice->algorithm)
 		return 0;
 	if (name)
-		refuse(why, 0, "algorithm: '%.64s' is not " ALGORITHMS, name);
+		refuse(why, 0, "algorithm: '%.64s' is not " FR_ALGORITHM_NAMES, name);
 	else
-		refuse(why, 0, FR_ALGORITHM_VARIABLE ": the variable must be " ALGORITHMS);
+		refuse(why, 0, FR_ALGORITHM_VARIABLE ": the variable must be " FR_ALGORITHM_NAMES);
 	return -EINVAL;
 }
 
@@ -129,9 +128,10 @@ static int choose_builtin(struct fr_choice *choice, const char *name, struct mes
 	return 0;
 }
 
-static struct fr_policy policy_from(const struct fastrand_options *options, struct fr_choice choice)
+static struct fr_settings policy_from(const struct fastrand_options *options,
+				      struct fr_choice choice)
 {
-	struct fr_policy policy = FR_DEFAULT_POLICY;
+	struct fr_settings policy = FR_DEFAULT_POLICY;
 
 	policy.choice = choice;
 	policy.seeded = options->seed;

@@ -25,7 +25,7 @@
 /* Beyond this, libc's memcpy repays the call and the clearing of its registers. */
 #define FR_MAX_INLINE_COPY 256
 
-struct fr_policy {
+struct fr_settings {
 	struct fr_choice choice;
 	struct fr_span personalization;
 	size_t buffer_size;
@@ -36,11 +36,11 @@ struct fr_policy {
 	bool seeded;
 };
 
-#define FR_DEFAULT_POLICY                                           \
-	((struct fr_policy){ .buffer_size = FR_DEFAULT_BUFFER_SIZE, \
-			     .reseed_interval_ms = 60000,           \
-			     .reseed_bytes = 1 << 30,               \
-			     .reseed_requests = 1 << 20 })
+#define FR_DEFAULT_POLICY                                             \
+	((struct fr_settings){ .buffer_size = FR_DEFAULT_BUFFER_SIZE, \
+			       .reseed_interval_ms = 60000,           \
+			       .reseed_bytes = 1 << 30,               \
+			       .reseed_requests = 1 << 20 })
 
 struct fr_state {
 	/* Unused bytes, which end where this structure begins. Used ones are zero. */
@@ -61,7 +61,7 @@ struct fastrand_rng {
 	struct fr_state *state;
 	const volatile struct fastrand_page *page;
 	/* NULL for a thread's generator. */
-	const struct fr_policy *policy;
+	const struct fr_settings *policy;
 	u64 last_uuid7;
 };
 
@@ -96,7 +96,7 @@ void fr_thread_attach(void);
 void fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization);
 void fr_seeded_read(struct fastrand_rng *rng, u8 *out, u64 len);
 
-void fr_describe(const struct fastrand_rng *rng, const struct fr_policy *policy,
+void fr_describe(const struct fastrand_rng *rng, const struct fr_settings *policy,
 		 struct fastrand_status *status);
 
 FR_INLINE struct fastrand_rng *fr_rng_or_thread(struct fastrand_rng *rng)

@@ -8,7 +8,6 @@
 #include "memory.h"
 
 #define CONTEXT "fastrand seeded stream v1 "
-#define AES_BLOCK 16
 
 static void check(int err)
 {
@@ -45,21 +44,6 @@ void fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_sp
 	rng->state->seeds = 1;
 }
 
-/* The next key depends on a request's length only through CTR_DRBG's counter. */
-static void skip_request(struct fr_generator *generator)
-{
-	u8 nowhere;
-
-	if (generator->algorithm->cipher == FR_CIPHER_AES) {
-		u64 low = fr_load_be64(generator->v + 8) + FR_MAX_REQUEST / AES_BLOCK;
-
-		fr_store_be64(generator->v,
-			      fr_load_be64(generator->v) + (low < FR_MAX_REQUEST / AES_BLOCK));
-		fr_store_be64(generator->v + 8, low);
-	}
-	check(fr_generator_generate(generator, &nowhere, 0, FR_NO_INPUT));
-}
-
 /* Up to @len bytes, of which a NULL @out keeps none. Returns how many. */
 static size_t read_some(struct fr_state *state, u8 *out, u64 len)
 {
@@ -69,7 +53,7 @@ static size_t read_some(struct fr_state *state, u8 *out, u64 len)
 		if (out)
 			check(fr_generator_generate(generator, out, FR_MAX_REQUEST, FR_NO_INPUT));
 		else
-			skip_request(generator);
+			check(fr_generator_skip(generator, FR_MAX_REQUEST));
 		return FR_MAX_REQUEST;
 	}
 	if (!state->available) {

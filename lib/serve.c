@@ -27,7 +27,7 @@
 struct call {
 	struct fastrand_rng *rng;
 	struct fr_state *state;
-	const struct fr_policy *policy;
+	const struct fr_settings *policy;
 	bool state_is_mapped;
 	bool last_attempt;
 };
@@ -94,7 +94,7 @@ static void seed(const struct call *call, struct fr_generator *generator, struct
 
 static bool seed_is_due(const struct call *call, const struct fr_generator *generator)
 {
-	const struct fr_policy *policy = call->policy;
+	const struct fr_settings *policy = call->policy;
 	u64 max_age = policy->reseed_interval_ms;
 
 	if (!(call->rng->page->flags & FASTRAND_PAGE_CLONES_DETECTED) &&
@@ -215,7 +215,7 @@ static void work_until_current(struct call *call, const struct fr_work *work)
 	}
 }
 
-static void serve_with_state(struct fastrand_rng *rng, const struct fr_policy *policy,
+static void serve_with_state(struct fastrand_rng *rng, const struct fr_settings *policy,
 			     const struct fr_work *work)
 {
 	struct call call = { rng, rng->state, policy, .state_is_mapped = true };
@@ -227,7 +227,7 @@ static void serve_with_state(struct fastrand_rng *rng, const struct fr_policy *p
 }
 
 /* A generator that lives for one call. No fork wipes the stack, so the process ID tells of one. */
-static FR_NOINLINE void serve_without_state(struct fr_policy policy, const struct fr_work *work)
+static FR_NOINLINE void serve_without_state(struct fr_settings policy, const struct fr_work *work)
 {
 	struct fr_state state;
 	struct fastrand_rng rng = { .state = &state, .page = fr_generation_page() };
@@ -257,7 +257,7 @@ static bool owner_is_gone(uintptr_t owner, uintptr_t frame)
 	return owner > frame - MIN_STACK_USE && owner < frame + MIN_SIGNAL_FRAME;
 }
 
-static int serve_unseeded(struct fastrand_rng *rng, const struct fr_policy *policy,
+static int serve_unseeded(struct fastrand_rng *rng, const struct fr_settings *policy,
 			  const struct fr_work *work, uintptr_t frame)
 {
 	uintptr_t owner = rng->owner;
@@ -285,8 +285,8 @@ static int serve_unseeded(struct fastrand_rng *rng, const struct fr_policy *poli
 
 int fr_serve(struct fastrand_rng *rng, const struct fr_work *work)
 {
-	const struct fr_policy *policy = rng->policy;
-	struct fr_policy of_threads;
+	const struct fr_settings *policy = rng->policy;
+	struct fr_settings of_threads;
 	int saved_errno = errno, err = 0;
 
 	if (!policy) {

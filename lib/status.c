@@ -52,7 +52,7 @@ static const char *caveats(u64 flags)
 				    [!!(flags & FASTRAND_STATUS_MEMORY_LOCKED)];
 }
 
-void fr_describe(const struct fastrand_rng *rng, const struct fr_policy *policy,
+void fr_describe(const struct fastrand_rng *rng, const struct fr_settings *policy,
 		 struct fastrand_status *status)
 {
 	const struct fr_state *state = rng->state;

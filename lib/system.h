@@ -8,8 +8,6 @@
 
 #include "core/platform.h"
 
-#define FR_INLINE static inline __attribute__((__always_inline__))
-#define FR_NOINLINE __attribute__((__noinline__))
 #define fr_likely(condition) __builtin_expect(!!(condition), 1)
 #define fr_unlikely(condition) __builtin_expect(!!(condition), 0)
 /* Orders memory accesses as a signal handler of this thread sees them. */

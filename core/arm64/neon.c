@@ -19,5 +19,3 @@ const struct fr_cipher_ops fr_blake3_neon = {
 	.set_key = fr_arx_set_key,
 	.keystream = blake3_keystream,
 };
-
-const struct fr_blake3_hasher fr_blake3_hasher_neon = { LANES, blake3_hash_chunks, blake3_expand };

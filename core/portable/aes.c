@@ -11,7 +11,7 @@
  * The circuit of Boyar and Peralta, "A new combinational logic minimization technique with
  * applications to cryptology", with their names for the wires.
  */
-FR_NOINLINE void sub_bytes(u64 planes[8])
+static FR_NOINLINE void sub_bytes(u64 planes[8])
 {
 	u64 x0 = planes[7], x1 = planes[6], x2 = planes[5], x3 = planes[4];
 	u64 x4 = planes[3], x5 = planes[2], x6 = planes[1], x7 = planes[0];
@@ -102,7 +102,7 @@ FR_INLINE void swap_bits(u64 *low, u64 *high, unsigned int distance, u64 mask)
 }
 
 /* Exchanges the index of a word with the index of a bit within its byte. */
-FR_NOINLINE void transpose(u64 words[8])
+static FR_NOINLINE void transpose(u64 words[8])
 {
 	FR_UNROLL
 	for (int i = 0; i < 4; i++)
@@ -146,7 +146,7 @@ static u32 sub_word(u32 word)
 	return word;
 }
 
-FR_NOINLINE void expand_key(struct fr_cipher *cipher, const u8 *key, size_t key_len)
+static FR_NOINLINE void expand_key(struct fr_cipher *cipher, const u8 *key, size_t key_len)
 {
 	fr_aes_expand_key(cipher, key, key_len, sub_word);
 	for (size_t round = 0; round <= cipher->rounds; round++) {
@@ -167,7 +167,7 @@ static int set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len)
 	return 0;
 }
 
-FR_NOINLINE void encrypt(const struct fr_cipher *cipher, u64 planes[8])
+static FR_NOINLINE void encrypt(const struct fr_cipher *cipher, u64 planes[8])
 {
 	add_round_key(planes, cipher->schedule);
 	for (size_t round = 1; round <= cipher->rounds; round++) {
@@ -181,7 +181,8 @@ FR_NOINLINE void encrypt(const struct fr_cipher *cipher, u64 planes[8])
 	}
 }
 
-FR_NOINLINE void write_batches(const struct fr_cipher *cipher, const u8 *iv, u8 *out, size_t len)
+static FR_NOINLINE void write_batches(const struct fr_cipher *cipher, const u8 *iv, u8 *out,
+				      size_t len)
 {
 	struct fr_counter counter = fr_counter_load(iv);
 	u32 columns[4 * BLOCKS];

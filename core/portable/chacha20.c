@@ -9,7 +9,7 @@ FR_INLINE u32 input(const u32 *key, const u8 *iv, u32 block, size_t i)
 	return fr_load_le32(iv + 4 * (i - 12)) + (i == 12 ? block : 0);
 }
 
-FR_NOINLINE void write_block(const u32 *key, const u8 *iv, u32 block, u8 *out, size_t len)
+static FR_NOINLINE void write_block(const u32 *key, const u8 *iv, u32 block, u8 *out, size_t len)
 {
 	u32 x[16];
 

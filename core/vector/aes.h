@@ -122,22 +122,22 @@ VECTOR_INLINE void run_batches(const struct fr_cipher *cipher, size_t rounds, co
 	}
 }
 
-FR_NOINLINE VECTOR_CODE void write_batches(const struct fr_cipher *cipher, const u8 *iv, u8 *out,
-					   size_t len)
+static FR_NOINLINE VECTOR_CODE void write_batches(const struct fr_cipher *cipher, const u8 *iv,
+						  u8 *out, size_t len)
 {
 	run_batches(cipher, cipher->rounds, iv, out, len);
 }
 
 /* The usual key size without the tests for the others. On wider vectors gcc spills in this loop. */
-FR_NOINLINE VECTOR_CODE void write_batches_256(const struct fr_cipher *cipher, const u8 *iv,
-					       u8 *out, size_t len)
+static FR_NOINLINE VECTOR_CODE void write_batches_256(const struct fr_cipher *cipher, const u8 *iv,
+						      u8 *out, size_t len)
 {
 	run_batches(cipher, MAX_ROUNDS, iv, out, len);
 }
 
 #if QUADS == 1
-FR_NOINLINE VECTOR_CODE void write_blocks(const struct fr_cipher *cipher, const u8 *iv, u8 *out,
-					  size_t len)
+static FR_NOINLINE VECTOR_CODE void write_blocks(const struct fr_cipher *cipher, const u8 *iv,
+						 u8 *out, size_t len)
 {
 	struct fr_counter counter = fr_counter_load(iv);
 	u32 tail[LANES] FR_UNINITIALIZED;

@@ -30,7 +30,7 @@ VECTOR_INLINE vec load_key(const u8 *key)
 	return join_in_every_quad(fr_load_le64(key), fr_load_le64(key + 8));
 }
 
-FR_NOINLINE VECTOR_CODE void expand_128(struct fr_cipher *cipher, const u8 *key)
+static FR_NOINLINE VECTOR_CODE void expand_128(struct fr_cipher *cipher, const u8 *key)
 {
 	vec latest = load_key(key);
 
@@ -52,12 +52,12 @@ VECTOR_INLINE u32 sub_word(u32 word)
 }
 
 /* Six words do not fit vectors. */
-FR_NOINLINE VECTOR_CODE void expand_192(struct fr_cipher *cipher, const u8 *key)
+static FR_NOINLINE VECTOR_CODE void expand_192(struct fr_cipher *cipher, const u8 *key)
 {
 	fr_aes_expand_key(cipher, key, 24, sub_word);
 }
 
-FR_NOINLINE VECTOR_CODE void expand_256(struct fr_cipher *cipher, const u8 *key)
+static FR_NOINLINE VECTOR_CODE void expand_256(struct fr_cipher *cipher, const u8 *key)
 {
 	vec even = load_key(key), odd = load_key(key + 16);
 

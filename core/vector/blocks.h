@@ -61,26 +61,4 @@ VECTOR_INLINE void store_blocks(u8 *out, size_t len, vec x[16], u32 tail[LANES])
 	}
 }
 
-/* The inverse, from blocks that lie @stride bytes apart. */
-VECTOR_INLINE void load_blocks(vec x[16], const u8 *in, size_t stride)
-{
-	for (size_t i = 0; i < 4; i++) {
-		vec row[4];
-
-		FR_UNROLL
-		for (size_t j = 0; j < 4; j++) {
-			size_t offset = (4 * i + j) * VECTOR_BYTES;
-
-			row[j] = load(in + offset / FR_ARX_BLOCK * stride + offset % FR_ARX_BLOCK);
-		}
-		unzip_quads(row);
-		unzip_quads(row);
-		FR_UNROLL
-		for (size_t j = 0; j < 4; j++)
-			x[4 * j + i] = row[j];
-	}
-	for (size_t i = 0; i < 16; i += 4)
-		transpose_words(x + i);
-}
-
 #endif

@@ -57,8 +57,8 @@ VECTOR_INLINE size_t chacha20_batch(const u32 *key, const u8 *iv, u8 *out, size_
 }
 
 /* Not inlined, or the compiler would hoist the input out of the caller's loop onto the stack. */
-FR_NOINLINE VECTOR_CODE size_t chacha20_write(const u32 *key, const u8 *iv, u8 *out, size_t len,
-					      size_t done)
+static FR_NOINLINE VECTOR_CODE size_t chacha20_write(const u32 *key, const u8 *iv, u8 *out,
+						     size_t len, size_t done)
 {
 	u32 tail[LANES] FR_UNINITIALIZED;
 

@@ -22,5 +22,3 @@ const struct fr_cipher_ops fr_blake3_avx2 = {
 	.set_key = fr_arx_set_key,
 	.keystream = blake3_keystream,
 };
-
-const struct fr_blake3_hasher fr_blake3_hasher_avx2 = { LANES, blake3_hash_chunks, blake3_expand };

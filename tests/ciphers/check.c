@@ -59,12 +59,11 @@ static void answer(const struct fr_builtin *builtin)
 		input = read_field(data, input_len);
 		len = fr_min(len, sizeof(out));
 		if (strcmp(mode, "hash") == 0)
-			fr_blake3_hash_with(builtin->hasher, &input, 1, out, len);
+			fr_blake3_hash(&input, 1, out, len);
 		else if (strcmp(mode, "keyed_hash") == 0)
-			fr_blake3_keyed_with(builtin->hasher, key, &input, 1, out, len);
+			fr_blake3_keyed(key, &input, 1, out, len);
 		else if (strcmp(mode, "derive_key") == 0)
-			fr_blake3_derive_key_with(builtin->hasher, (char *)key, &input, 1, out,
-						  len);
+			fr_blake3_derive_key((char *)key, &input, 1, out, len);
 		else if (fr_cipher_set_key(&cipher, key, key_len) ||
 			 fr_cipher_keystream(&cipher, data, out, len))
 			errx(1, "the cipher failed");

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/builtin.h"
-#include "core/generator.h"
+#include "core/blake3.h"
+#include "core/choice.h"
 
 /* Runs once for each algorithm that the implementation serves, and exits if it finds a fault. */
 typedef void check_fn(const struct fr_builtin *builtin, const struct fr_algorithm *algorithm);

@@ -112,7 +112,7 @@ void check_carries(const struct fr_builtin *builtin, const struct fr_algorithm *
 	}
 }
 
-static void compare_hash(const struct fr_builtin *builtin, size_t len, size_t cut, size_t out_len)
+static void compare_hash(size_t len, size_t cut, size_t out_len)
 {
 	static u8 message[1 + (66 << 10)];
 	const struct fr_span whole = { message + 1, len };
@@ -128,18 +128,19 @@ static void compare_hash(const struct fr_builtin *builtin, size_t len, size_t cu
 	fr_blake3_keyed(key, &whole, 1, expected, out_len);
 	/* The output may overlap the key. */
 	memcpy(out, key, fr_min(out_len, sizeof(key)));
-	fr_blake3_keyed_with(builtin->hasher, out_len < sizeof(key) ? key : out, pieces,
-			     FR_ARRAY_SIZE(pieces), out, out_len);
+	fr_blake3_keyed(out_len < sizeof(key) ? key : out, pieces, FR_ARRAY_SIZE(pieces), out,
+			out_len);
 	if (memcmp(out, expected, sizeof(out)) != 0)
 		errx(1, "wrong hash of %zu bytes cut at %zu, to %zu bytes", len, cut, out_len);
 }
 
 void check_hashing(const struct fr_builtin *builtin, const struct fr_algorithm *algorithm)
 {
+	(void)builtin;
 	(void)algorithm;
 	for (size_t len = 0; len <= MAX_LEN; len++)
-		compare_hash(builtin, len, len * 5 / 7, MAX_LEN - len);
+		compare_hash(len, len * 5 / 7, MAX_LEN - len);
 	for (size_t chunks = 2; chunks <= 65; chunks++)
 		for (size_t len = (chunks << 10) - 1; len <= (chunks << 10) + 1; len++)
-			compare_hash(builtin, len, len % 2 ? len / 3 : 0, 32);
+			compare_hash(len, len % 2 ? len / 3 : 0, 32);
 }

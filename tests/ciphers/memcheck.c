@@ -42,8 +42,8 @@ void check_constant_time(const struct fr_builtin *builtin, const struct fr_algor
 			errx(1, "cannot generate");
 		demand_secret_output();
 	}
-	if (builtin->hasher) {
-		fr_blake3_keyed_with(builtin->hasher, secret, &message, 1, out, sizeof(out));
+	if (algorithm->cipher == FR_CIPHER_BLAKE3) {
+		fr_blake3_keyed(secret, &message, 1, out, sizeof(out));
 		demand_secret_output();
 	}
 }

@@ -20,7 +20,6 @@ static _Alignas(64) u8 initial_registers[sizeof(after.registers)];
 
 /* Static, so that both runs pass the same addresses. */
 static struct fr_cipher cipher;
-static const struct fr_blake3_hasher *hasher;
 static u8 key[FR_MAX_KEY_SIZE], iv[FR_IV_SIZE], message[MESSAGE_LEN], out[4096];
 static size_t key_len, len;
 
@@ -62,7 +61,7 @@ enum operation {
 #endif
 
 /* It calls nothing but the operation, since any other call would write to the stack. */
-FR_NOINLINE void observe(enum operation operation)
+static FR_NOINLINE void observe(enum operation operation)
 {
 	static struct fr_span span = { message, 0 };
 	volatile u64 *stack;
@@ -78,13 +77,13 @@ FR_NOINLINE void observe(enum operation operation)
 	else if (operation == KEYSTREAM)
 		cipher.ops->keystream(&cipher, iv, out, len);
 	else
-		fr_blake3_keyed_with(hasher, key, &span, 1, out, sizeof(out));
+		fr_blake3_keyed(key, &span, 1, out, sizeof(out));
 	SAVE_REGISTERS(after.registers);
 	for (size_t i = 0; i < STACK_SIZE / 8; i++)
 		fr_store_le64(after.stack + 8 * i, stack[i]);
 }
 
-FR_NOINLINE void run(enum operation operation, u32 secret, size_t misalignment)
+static FR_NOINLINE void run(enum operation operation, u32 secret, size_t misalignment)
 {
 	volatile u8 *padding = alloca(misalignment + 1);
 
@@ -139,13 +138,12 @@ void check_residue(const struct fr_builtin *builtin, const struct fr_algorithm *
 
 	SAVE_REGISTERS(initial_registers);
 	cipher.ops = builtin->ops;
-	hasher = builtin->hasher;
 	key_len = algorithm->key_len;
 	demand("the declaration", cipher.ops->stack_depth, FR_MAX_STACK_DEPTH);
 	demand("set_key", measure(SET_KEY, key_len), cipher.ops->stack_depth);
 	for (size_t i = 0; i < FR_ARRAY_SIZE(lengths); i++)
 		demand("keystream", measure(KEYSTREAM, lengths[i]), cipher.ops->stack_depth);
-	if (hasher) {
+	if (builtin->ops == &fr_blake3_portable) {
 		demand("hash", measure(HASH, 1000), FR_MAX_STACK_DEPTH);
 		demand("hash", measure(HASH, MESSAGE_LEN), FR_MAX_STACK_DEPTH);
 	}

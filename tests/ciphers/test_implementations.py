@@ -27,7 +27,7 @@ def test_every_counter_carry_in_every_lane(implementation):
     implementation.check("carries")
 
 
-@pytest.mark.builds(*OPTIMISED, "sanitized", cipher="blake3")
+@pytest.mark.builds(*OPTIMISED, "sanitized", cipher="blake3-portable")
 def test_hash_of_any_length_in_pieces(implementation):
     implementation.check("hashing")
 

@@ -86,7 +86,7 @@ def test_rfc_8439(implementation, vectors):
     implementation.assert_answers(cases)
 
 
-@pytest.mark.builds(*BUILDS, "sanitized", cipher="blake3")
+@pytest.mark.builds(*BUILDS, "sanitized", cipher="blake3-portable")
 def test_blake3_modes(implementation, vectors):
     published = json.loads((vectors / "blake3/test_vectors.json").read_text())
     key, context = published["key"].encode(), published["context_string"].encode()
@@ -97,5 +97,11 @@ def test_blake3_modes(implementation, vectors):
         for mode, mode_key in (("hash", b""), ("keyed_hash", key), ("derive_key", context))
     ]
     assert len(cases) == 105
-    empty_message = bytes.fromhex(published["cases"][0]["keyed_hash"])
-    implementation.assert_answers([*cases, ("keystream", key, bytes(16), empty_message)])
+    implementation.assert_answers(cases)
+
+
+@pytest.mark.builds(*BUILDS, "sanitized", cipher="blake3")
+def test_blake3_keystream_is_the_keyed_hash_of_nothing(implementation, vectors):
+    published = json.loads((vectors / "blake3/test_vectors.json").read_text())
+    stream = bytes.fromhex(published["cases"][0]["keyed_hash"])
+    implementation.assert_answers([("keystream", published["key"].encode(), bytes(16), stream)])

@@ -12,8 +12,7 @@
 #include <time.h>
 
 #include <fastrand.h>
-#include "core/builtin.h"
-#include "core/generator.h"
+#include "core/choice.h"
 
 #define BATCH 10000
 /* dudect's line for a definite leak. */

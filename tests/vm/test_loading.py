@@ -95,9 +95,10 @@ def test_an_offload_engine_is_passed_over(guest, fast_aes, fake_cipher):
     assert re.fullmatch(FAST_AES, shown(guest, "driver"))
 
 
-def test_one_wrong_bit_in_the_self_test_refuses_the_load(guest, fake_cipher):
+def test_one_wrong_bit_in_the_self_test_rules_a_driver_out(guest, fake_cipher):
     fake_cipher("wrong=1")
-    assert "self-test of aes256 on ctr-aes-fake failed: wrong answer" in refused_load(guest)
+    assert "self-test of aes256 on ctr-aes-fake failed: wrong answer" in load(guest)
+    assert shown(guest, "../fastrand-aes/backend") == "builtin"
 
 
 def test_a_cipher_that_starts_failing_gives_errors_and_no_bytes(guest, fake_cipher):
@@ -146,7 +147,7 @@ def test_no_repeats_at_any_buffer_size(guest, size):
 @pytest.mark.parametrize(
     ("parameter", "cause"),
     [
-        ("algorithm=des", "algorithm must be auto, aes128"),
+        ("algorithm=des", "algorithm must be aes128"),
         ("backend=gpu", "backend must be kernel or builtin"),
         ("reseed_interval=0", "reseed_interval must be a whole number from 1 to 86400"),
         ("reseed_interval=5min", "reseed_interval must be a whole number"),

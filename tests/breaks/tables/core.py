@@ -19,7 +19,7 @@ BREAKS = [
           "\t\tfr_generator_wipe(gen);\n", "\t\t(void)gen;\n",
           "unit/test_generator.c", "an_error_at_any_cipher_call_fails_closed"),
     Break("A request's stack is not wiped", "core/generator.c",
-          "fr_wipe_stack(stack_depth);", "(void)stack_depth;",
+          "fr_wipe_stack_unchecked(stack_depth);", "(void)stack_depth;",
           "lib/test_residue.py", "secrets_are_gone"),
 ]
 # fmt: on

@@ -47,7 +47,7 @@ BREAKS = [
           "\twipe(bytes, len);\n", "\twipe(bytes, 0);\n",
           INTERNALS, MEMORY_SEARCH),
     Break("The kernel's stack is not wiped", "core/stack.h",
-          "\tfr_zero_stack(depth);", "\tfr_zero_stack(0 * depth);",
+          "fr_zero_stack(depth + FR_INTERRUPT_DEPTH);", "fr_zero_stack(0 * depth);",
           INTERNALS, "nothing_on_the_kernel_stack"),
     Break("A key stays in registers", "core/stack.h",
           "\tfr_clear_scratch_registers();\n", "",

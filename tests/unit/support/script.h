@@ -6,6 +6,7 @@
 #ifndef TESTS_SCRIPT_H
 #define TESTS_SCRIPT_H
 
+#include "core/choice.h"
 #include "core/construction.h"
 
 #define SCRIPT_MAX_STEPS 6

@@ -17,7 +17,7 @@
 long fr_test_ioctl(struct file *file, unsigned int command, unsigned long argument);
 void fr_test_get_random_bytes(void *out, size_t len);
 void fr_test_zero_stack(size_t depth);
-bool fr_test_offer(const struct fr_builtin *builtin, struct fr_backend *backend);
+void fr_test_offer(const struct fr_builtin *builtin, struct fr_backend *backend);
 
 static char *spoil = "";
 module_param(spoil, charp, 0);
@@ -56,18 +56,16 @@ static int write_nothing(struct fr_cipher *cipher, const u8 *iv, u8 *out, size_t
 	return 0;
 }
 
-bool __init fr_test_offer(const struct fr_builtin *builtin, struct fr_backend *backend)
+void __init fr_test_offer(const struct fr_builtin *builtin, struct fr_backend *backend)
 {
 	static struct fr_cipher_ops spoiled;
 
-	if (!fr_builtin_cipher_offer(builtin, backend))
-		return false;
+	fr_builtin_cipher_offer(builtin, backend);
 	if (!strcmp(spoil, backend->driver)) {
 		spoiled = *backend->ops;
 		spoiled.keystream = write_nothing;
 		backend->ops = &spoiled;
 	}
-	return true;
 }
 
 static int run_on_backend(const struct script_call *call, u8 *out)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* With the test build's secrets, the library's code must predict the device's very bytes. */
 #include "device.h"
-#include "core/builtin.h"
+#include "core/choice.h"
 #include "tests/vm/kmod/entry.h"
 
 #define LEN 5000
@@ -72,12 +72,16 @@ CASE(additional_input_reaches_the_generator)
 	assert_next_request(&twin, out, sizeof(out), context);
 }
 
+/* As SP 800-90A 9.3.1 has it, the reseed takes the additional input, and the request does not. */
 CASE(a_reseed_mixes_the_old_state_the_kernels_bytes_and_what_was_written)
 {
 	int fd = open_primed(0), writers[] = { fd, open_control() };
-	u8 out[16];
+	u8 out[16], entropy[64];
+	const struct fr_span context = { (const u8 *)"context", 7 };
 	struct fastrand_device_request request = { .out = (uintptr_t)out,
 						   .out_len = sizeof(out),
+						   .additional = (uintptr_t)context.data,
+						   .additional_len = (u32)context.len,
 						   .flags = FASTRAND_FILE_PREDICTION_RESISTANCE };
 
 	assert_return_code(ioctl(fd, TEST_IOC_RECORD_ENTROPY), errno);
@@ -92,9 +96,10 @@ CASE(a_reseed_mixes_the_old_state_the_kernels_bytes_and_what_was_written)
 		after = secrets_of(fd);
 		assert_memory_not_equal(before.pool, after.pool, 32);
 		assert_memory_not_equal(before.entropy, after.entropy, 32);
-		assert_int_equal(fr_generator_reseed(&twin, (struct fr_span){ after.entropy, 32 },
-						     (struct fr_span){ after.pool, 32 }),
-				 0);
+		memcpy(entropy, after.entropy, 32);
+		memcpy(entropy + 32, after.pool, 32);
+		assert_int_equal(
+			fr_generator_reseed(&twin, (struct fr_span){ entropy, 64 }, context), 0);
 		assert_next_request(&twin, out, sizeof(out), FR_NO_INPUT);
 	}
 }

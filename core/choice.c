@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "choice.h"
+#include "construction.h"
+
+const struct fr_algorithm fr_algorithms[FR_ALGORITHMS] = {
+	[FR_AES128] = { "aes128", &fr_ctr_drbg, FR_CIPHER_AES, 16 },
+	[FR_AES192] = { "aes192", &fr_ctr_drbg, FR_CIPHER_AES, 24 },
+	[FR_AES256] = { "aes256", &fr_ctr_drbg, FR_CIPHER_AES, 32 },
+	[FR_CHACHA20] = { "chacha20", &fr_key_erasure, FR_CIPHER_CHACHA20, 32 },
+	[FR_BLAKE3] = { "blake3", &fr_key_erasure, FR_CIPHER_BLAKE3, 32 },
+};
+
+static bool name_matches(const char *typed, const char *name)
+{
+	for (; *typed; typed++) {
+		int letter = *typed >= 'A' && *typed <= 'Z' ? *typed - 'A' + 'a' : *typed;
+
+		if (letter != '-' && letter != '_' && letter != *name++)
+			return false;
+	}
+	return !*name;
+}
+
+const struct fr_algorithm *fr_algorithm_find(const char *name)
+{
+	for (size_t i = 0; i < FR_ALGORITHMS; i++)
+		if (name_matches(name, fr_algorithms[i].name))
+			return &fr_algorithms[i];
+	return NULL;
+}
+
+bool fr_is_auto(const char *name)
+{
+	return name_matches(name, "auto");
+}
+
+const struct fr_algorithm *fr_auto_algorithm(bool aes_instructions, bool fips_mode)
+{
+	return &fr_algorithms[aes_instructions || fips_mode ? FR_AES256 : FR_CHACHA20];
+}
+
+int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_test_builtin *test,
+		      void *context)
+{
+	int err = -ENOENT;
+
+	for (const struct fr_builtin *builtin = fr_builtins; builtin->ops; builtin++) {
+		if (builtin->ops->kind != kind || !fr_builtin_runs_on(builtin, cpu_features))
+			continue;
+		err = test(builtin, context);
+		if (!fr_is_passed_over(err))
+			break;
+	}
+	return err;
+}
