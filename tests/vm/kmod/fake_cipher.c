@@ -8,7 +8,7 @@
 
 static bool offload, wrong, failing;
 module_param(offload, bool, 0444);
-module_param(wrong, bool, 0444);
+module_param(wrong, bool, 0644);
 module_param(failing, bool, 0644);
 
 /* Nothing is exported from the module under test, so this has its own copy. */
