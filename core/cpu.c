@@ -8,6 +8,8 @@
 /* The registers that the operating system saves: XMM and YMM; then masks and the rest of ZMM. */
 #define XCR0_AVX 0x06U
 #define XCR0_AVX512 0xe6U
+/* GCC 7's cpuid.h has no bit_VAES. */
+#define CPUID_VAES (1U << 9)
 
 static bool has_all(u32 bits, u32 wanted)
 {
@@ -29,7 +31,7 @@ u32 fr_cpu_features(void)
 		return features;
 	if (ebx & bit_AVX2)
 		features |= FR_CPU_AVX2;
-	if (ecx & bit_VAES)
+	if (ecx & CPUID_VAES)
 		features |= FR_CPU_VAES;
 	if (has_all(xcr0, XCR0_AVX512) && has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL))
 		features |= FR_CPU_AVX512;

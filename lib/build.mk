@@ -16,6 +16,10 @@ library: $(LIB_PRODUCTS) ## Build just the library, which needs only a C compile
 # Without -fno-plt, the first call of a libc function would save registers, keys and all, deep
 # in the stack.
 LIB_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt -fno-lto
+# The manual bounds the stack that a call needs, and unoptimised frames are far larger. These flags
+# come after CFLAGS, so the bound holds whatever those say.
+LIB_OPTIMIZATION ?= -O2
+LIB_FLAGS += $(LIB_OPTIMIZATION)
 # gcc's inline `rep movs` and `rep stos` start slowly, and every request has several.
 LIB_FLAGS += $(shell $(CC) -mstringop-strategy=libcall -E -xc /dev/null >/dev/null 2>&1 && \
 	echo -mstringop-strategy=libcall)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ChaCha20 and BLAKE3 on NEON. */
+#include "../compiler.h"
+
+#ifdef FR_HAVE_ARM64_VECTORS
 #include "ops.h"
 #include "../vector/blake3.h"
 #include "../vector/chacha20.h"
@@ -19,3 +22,4 @@ const struct fr_cipher_ops fr_blake3_neon = {
 	.set_key = fr_arx_set_key,
 	.keystream = blake3_keystream,
 };
+#endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* AES-CTR on 128 bits, and the key expansion for every width. */
+#include "../compiler.h"
+
+#ifdef FR_HAVE_X86_VECTORS
 #define VECTOR_BYTES 16
 #define VECTOR_TARGET "ssse3,aes"
 
@@ -14,3 +17,4 @@ const struct fr_cipher_ops fr_aes_aesni = {
 	.set_key = fr_aes_vector_set_key,
 	.keystream = aes_keystream,
 };
+#endif

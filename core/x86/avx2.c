@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ChaCha20 and BLAKE3 on 256 bits. */
+#include "../compiler.h"
+
+#ifdef FR_HAVE_X86_VECTORS
 #define VECTOR_BYTES 32
 #define VECTOR_TARGET "avx2"
 
@@ -22,3 +25,4 @@ const struct fr_cipher_ops fr_blake3_avx2 = {
 	.set_key = fr_arx_set_key,
 	.keystream = blake3_keystream,
 };
+#endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ChaCha20 and BLAKE3 on 512 bits. */
+#include "../compiler.h"
+
+#ifdef FR_HAVE_VAES_AND_AVX512
 #define VECTOR_BYTES 64
 #define VECTOR_TARGET "avx512f,avx512bw,avx512vl"
 
@@ -22,3 +25,4 @@ const struct fr_cipher_ops fr_blake3_avx512 = {
 	.set_key = fr_arx_set_key,
 	.keystream = blake3_keystream,
 };
+#endif

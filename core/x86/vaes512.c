@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* AES-CTR on 512 bits. */
+#include "../compiler.h"
+
+#ifdef FR_HAVE_VAES_AND_AVX512
 #define VECTOR_BYTES 64
 #define VECTOR_TARGET "avx512f,avx512bw,avx512vl,aes,vaes"
 #define AES_NARROW fr_aes_aesni
@@ -14,3 +17,4 @@ const struct fr_cipher_ops fr_aes_vaes512 = {
 	.set_key = fr_aes_vector_set_key,
 	.keystream = aes_keystream,
 };
+#endif
