@@ -43,7 +43,7 @@ void fr_backend_note_use(enum fr_cipher_kind kind)
 			backend->driver);
 }
 
-static int __init self_test(const struct fr_backend *backend)
+int fr_backend_selftest(const struct fr_backend *backend)
 {
 	u8 *scratch = kmalloc(FR_SELFTEST_SCRATCH, GFP_KERNEL);
 	struct fr_generator gen;
@@ -63,7 +63,24 @@ static int __init self_test(const struct fr_backend *backend)
 static int __init try_builtin(const struct fr_builtin *builtin, void *backend)
 {
 	fr_builtin_cipher_offer(builtin, backend);
-	return self_test(backend);
+	return fr_backend_selftest(backend);
+}
+
+/* Replaces the builtin cipher by the kernel's, if the kernel has one that is safe and right. */
+static int __init prefer_kernel_cipher(struct fr_backend *backend)
+{
+	struct fr_backend candidate = { .algorithm = backend->algorithm,
+					.builtin_driver = backend->builtin_driver };
+	int err = fr_kernel_cipher_find(&candidate) ?: fr_backend_selftest(&candidate);
+
+	if (err == -ENOENT || fr_is_passed_over(err)) {
+		pr_notice("%s will run on the builtin %s instead\n", backend->algorithm->name,
+			  backend->driver);
+		return 0;
+	}
+	if (!err)
+		*backend = candidate;
+	return err;
 }
 
 static int __init choose(enum fr_algorithm_id usual)
@@ -71,15 +88,13 @@ static int __init choose(enum fr_algorithm_id usual)
 	enum fr_cipher_kind kind = fr_algorithms[usual].cipher;
 	const struct fr_algorithm *asked = fr_params.algorithm;
 	struct fr_backend *backend = &fr_backends[kind];
+	int err;
 
 	backend->algorithm = asked && asked->cipher == kind ? asked : &fr_algorithms[usual];
-	if (!fr_params.builtin_backend && kind != FR_CIPHER_BLAKE3) {
-		int err = fr_kernel_cipher_find(backend) ?: self_test(backend);
-
-		if (!fr_is_passed_over(err))
-			return err;
-	}
-	return fr_choose_builtin(kind, fr_builtin_cpu_features(), try_builtin, backend);
+	err = fr_choose_builtin(kind, fr_builtin_cpu_features(), try_builtin, backend);
+	if (err || fr_params.builtin_backend || kind == FR_CIPHER_BLAKE3)
+		return err;
+	return prefer_kernel_cipher(backend);
 }
 
 int __init fr_backends_init(void)

@@ -18,6 +18,8 @@ struct fr_backend {
 	/* The builtin cipher that @ops runs, or NULL for one of the kernel's. */
 	const struct fr_cipher_ops *builtin;
 	char driver[CRYPTO_MAX_ALG_NAME];
+	/* What backend=builtin runs, or would run. */
+	const char *builtin_driver;
 	bool aes_instructions;
 };
 
@@ -27,6 +29,12 @@ extern enum fr_cipher_kind fr_default_kind;
 
 /* Chooses and self-tests a cipher of each kind. */
 int fr_backends_init(void);
+
+/*
+ * Runs the known-answer test on a generator of its own, and logs a failure. May sleep. Returns 0,
+ * -EBADMSG for a wrong answer, or the error that kept the test from running.
+ */
+int fr_backend_selftest(const struct fr_backend *backend);
 
 /* Logs a warning, once, if using this kind risks a timing leak. */
 void fr_backend_note_use(enum fr_cipher_kind kind);

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The ciphers of core/ in the kernel, where vector registers must be borrowed for each call. */
 #include <linux/cpufeature.h>
+#include <linux/moduleparam.h>
 
 #include "core/stack.h"
 #include "cipher_builtin.h"
 #include "compat.h"
 
 static struct fr_cipher_ops vector_wrappers[FR_CIPHER_KINDS] __ro_after_init;
+
+static bool prefer_avx512;
+module_param(prefer_avx512, bool, 0444);
+MODULE_PARM_DESC(prefer_avx512, "Run builtin AVX-512 code even on CPUs that it slows down");
 
 u32 __init fr_builtin_cpu_features(void)
 {
@@ -24,6 +29,9 @@ u32 __init fr_builtin_cpu_features(void)
 	if (avx && boot_cpu_has(X86_FEATURE_AVX512F) && boot_cpu_has(X86_FEATURE_AVX512BW) &&
 	    boot_cpu_has(X86_FEATURE_AVX512VL) && cpu_has_xfeatures(XFEATURE_MASK_AVX512, NULL))
 		features |= FR_CPU_AVX512;
+	/* A read would lower the clock for whatever else runs on the core. */
+	if (fr_cpu_slowed_by_avx512() && !prefer_avx512)
+		features &= ~FR_CPU_AVX512;
 #else
 	if (cpu_have_named_feature(ASIMD))
 		features |= FR_CPU_NEON;
@@ -63,6 +71,7 @@ void __init fr_builtin_cipher_offer(const struct fr_builtin *builtin, struct fr_
 
 	backend->ops = builtin->needs ? wrapper : ops;
 	backend->builtin = ops;
+	backend->builtin_driver = ops->name;
 	backend->aes_instructions = builtin->needs & FR_CPU_ANY_AES;
 	strscpy(backend->driver, ops->name, sizeof(backend->driver));
 }

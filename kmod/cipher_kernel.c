@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The cipher interface over the kernel's "ctr(aes)" and "chacha20" skciphers. They only XOR, so
- * keystream is the encryption of the zero page. Requests run under a local lock and cannot wait,
- * so only drivers that finish inline are accepted.
+ * keystream is the encryption of the zero page. Keys are set and requests run under a local lock,
+ * so a driver must never sleep, and must finish inline.
  */
 #include <crypto/skcipher.h>
 #include <linux/kmod.h>
@@ -12,12 +12,42 @@
 #include <asm/simd.h>
 
 #include "core/stack.h"
+#include "cipher_builtin.h"
 #include "cipher_kernel.h"
 #include "compat.h"
 
 #define CHACHA_BLOCK 64
-/* Flagged asynchronous on older kernels, but defers only where vector registers are unusable. */
-#define INLINE_AESNI "ctr-aes-aesni"
+
+struct known_driver {
+	const char *name;
+	/* Whether it uses the CPU's AES instructions, where there are any. */
+	bool accelerated;
+};
+
+/*
+ * No flag says whether a driver sleeps, so only those whose source has been read are used. Some are
+ * flagged asynchronous on older kernels, but defer only where vector registers are unusable.
+ * ctr-aes-neonbs is missing on purpose: on newer kernels its setkey allocates with GFP_KERNEL.
+ */
+static const struct known_driver known_drivers[] __initconst = {
+	{ "ctr-aes-aesni", true },
+	{ "ctr-aes-aesni-avx", true },
+	{ "ctr-aes-vaes-avx2", true },
+	{ "ctr-aes-vaes-avx512", true },
+	{ "ctr-aes-vaes-avx10_256", true },
+	{ "ctr-aes-vaes-avx10_512", true },
+	{ "ctr-aes-ce", true },
+	{ "ctr-aes-lib", true },
+	{ "ctr-aes-neon" },
+	{ "ctr(aes-aesni)", true },
+	{ "ctr(aes-ce)", true },
+	{ "ctr(aes-lib)", true },
+	{ "ctr(aes-generic)" },
+	{ "chacha20-simd" },
+	{ "chacha20-neon" },
+	{ "chacha20-lib" },
+	{ "chacha20-generic" },
+};
 
 struct fr_kernel_cipher {
 	/* A scatterlist cannot point at the stack or at per-CPU data, where short output goes. */
@@ -120,8 +150,16 @@ void fr_kernel_cipher_free(struct fr_kernel_cipher *context)
 	kfree_sensitive(context);
 }
 
-/* Takes the best driver for @name that has none of @unwanted's flags, if it finishes inline. */
-static int __init try_driver(struct fr_backend *backend, const char *name, u32 unwanted)
+static const struct known_driver *__init look_up_driver(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_drivers); i++)
+		if (!strcmp(name, known_drivers[i].name))
+			return &known_drivers[i];
+	return NULL;
+}
+
+/* Names the best driver for @name without @unwanted's flags. -EOPNOTSUPP for an offload engine. */
+static int __init name_best_driver(struct fr_backend *backend, const char *name, u32 unwanted)
 {
 	struct crypto_skcipher *transform = crypto_alloc_skcipher(name, 0, unwanted);
 	bool asynchronous;
@@ -131,34 +169,46 @@ static int __init try_driver(struct fr_backend *backend, const char *name, u32 u
 	strscpy(backend->driver, crypto_skcipher_driver_name(transform), sizeof(backend->driver));
 	asynchronous = crypto_skcipher_tfm(transform)->__crt_alg->cra_flags & CRYPTO_ALG_ASYNC;
 	crypto_free_skcipher(transform);
-	if (asynchronous && strcmp(backend->driver, INLINE_AESNI)) {
+	if (asynchronous && !look_up_driver(backend->driver)) {
 		pr_info("passing over %s, an offload engine\n", backend->driver);
 		return -EOPNOTSUPP;
 	}
 	return 0;
 }
 
+static int __init name_best_cpu_driver(struct fr_backend *backend, const struct fr_cipher_ops *ops)
+{
+	/* Not CRYPTO_ALG_ASYNC at first: on x86 that gives a template that works block by block. */
+	int err = name_best_driver(backend, ops->name, CRYPTO_ALG_KERN_DRIVER_ONLY);
+
+	if (err != -EOPNOTSUPP)
+		return err;
+	if (ops->kind == FR_CIPHER_AES && !name_best_driver(backend, "ctr-aes-aesni", 0))
+		return 0;
+	return name_best_driver(backend, ops->name, CRYPTO_ALG_KERN_DRIVER_ONLY | CRYPTO_ALG_ASYNC);
+}
+
 int __init fr_kernel_cipher_find(struct fr_backend *backend)
 {
 	const struct fr_cipher_ops *ops = &kernel_ciphers[backend->algorithm->cipher];
-	const char *driver = backend->driver;
-	/* Not CRYPTO_ALG_ASYNC at first: on x86 that gives a template that works block by block. */
-	int err = try_driver(backend, ops->name, CRYPTO_ALG_KERN_DRIVER_ONLY);
+	int err = name_best_cpu_driver(backend, ops);
+	const struct known_driver *known;
 
-	if (err == -EOPNOTSUPP && ops->kind == FR_CIPHER_AES &&
-	    !try_driver(backend, INLINE_AESNI, 0))
-		err = 0;
-	if (err == -EOPNOTSUPP)
-		err = try_driver(backend, ops->name,
-				 CRYPTO_ALG_KERN_DRIVER_ONLY | CRYPTO_ALG_ASYNC);
-	if (err) {
-		pr_err("the kernel has no usable %s (error %d); backend=builtin needs none\n",
-		       ops->name, err);
+	/* These say nothing about the kernel's drivers, and another load may go better. */
+	if (err == -ENOMEM || err == -EINTR)
 		return err;
+	if (err) {
+		pr_notice("the kernel has no usable %s (error %d)\n", ops->name, err);
+		return -ENOENT;
+	}
+	known = look_up_driver(backend->driver);
+	if (!known) {
+		pr_notice("passing over %s, which may sleep\n", backend->driver);
+		return -ENOENT;
 	}
 	backend->ops = ops;
 	backend->aes_instructions =
-		strstr(driver, "aesni") || strstr(driver, "vaes") || strstr(driver, "aes-ce");
+		known->accelerated && (fr_builtin_cpu_features() & FR_CPU_ANY_AES);
 	return 0;
 }
 
@@ -175,4 +225,5 @@ void __init fr_kernel_ciphers_init(void)
 		sg_set_page(&zeros[i], ZERO_PAGE(0), PAGE_SIZE, 0);
 }
 
-MODULE_SOFTDEP("pre: " FR_DRIVER_MODULES);
+/* modprobe heeds only a module's first softdep, so this one names the driver for clone.c too. */
+MODULE_SOFTDEP("pre: " FR_DRIVER_MODULES " vmgenid");

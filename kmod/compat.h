@@ -178,6 +178,22 @@ static inline bool fr_cpu_seed(unsigned long *word)
 #endif
 }
 
+#ifdef CONFIG_X86_64
+/* Whether the kernel keeps its own code off 512-bit registers. An older one gets the same list. */
+static inline bool fr_cpu_slowed_by_avx512(void)
+{
+#ifdef X86_FEATURE_PREFER_YMM
+	return boot_cpu_has(X86_FEATURE_PREFER_YMM);
+#else
+	/* By number, since the names differ between kernels: Skylake-X, Ice Lake and Tiger Lake. */
+	static const u8 models[] = { 0x55, 0x6a, 0x6c, 0x7d, 0x7e, 0x9d, 0x8c, 0x8d };
+
+	return boot_cpu_data.x86_vendor == X86_VENDOR_INTEL && boot_cpu_data.x86 == 6 &&
+	       memchr(models, boot_cpu_data.x86_model, sizeof(models));
+#endif
+}
+#endif
+
 /* Some arm64 kernels save a cipher's registers in the task when it is interrupted. */
 static inline void fr_wipe_saved_vectors(void)
 {

@@ -22,6 +22,7 @@ from tests.vm.helpers import (
 from tools.paths import ROOT
 
 FAST_AES = r"ctr-aes-(aesni.*|vaes.*|ce)"
+AES_MODULES = "aesni_intel aes_neon_bs aes_neon_blk aes_ce_blk aes_ce_cipher"
 
 
 @pytest.fixture(scope="module")
@@ -90,14 +91,69 @@ def test_the_fast_driver_is_bound_though_it_was_not_loaded(guest, fast_aes, comm
 
 
 def test_an_offload_engine_is_passed_over(guest, fast_aes, fake_cipher):
-    fake_cipher("offload=1")
+    fake_cipher("name=ctr-aes-fake offload=1")
     assert "passing over ctr-aes-fake" in load(guest)
     assert re.fullmatch(FAST_AES, shown(guest, "driver"))
 
 
+@pytest.mark.parametrize("name", ["ctr-aes-fake", "ctr-aes-aesni-fake"])
+def test_a_driver_that_may_sleep_gives_way_to_the_builtin_cipher(guest, fake_cipher, name):
+    """The guest fails if the kernel reports a sleep under the lock."""
+    fake_cipher(f"name={name} sleeping=1")
+    log = load(guest, "algorithm=aes256")
+    assert read_hex(guest) != read_hex(guest)
+    assert f"passing over {name}, which may sleep" in log
+    assert f"aes256 will run on the builtin {shown(guest, 'driver')} instead" in log
+    assert shown(guest, "backend") == "builtin"
+    assert shown(guest, "../fastrand-chacha20/backend") == "kernel"
+
+
+def load_without(guest, modules):
+    """Loads the module while the kernel has none of these, and can load none."""
+    unload(guest)
+    return guest.run(f"""
+        for name in {modules}; do rmmod $name 2>/dev/null || true; done
+        echo >/proc/sys/kernel/modprobe; trap 'echo /sbin/modprobe >/proc/sys/kernel/modprobe' EXIT
+        insmod $(modinfo -n fastrand); dmesg
+    """)
+
+
+def test_a_cipher_that_the_kernel_lacks_runs_on_the_builtin_one(target, guest):
+    need_node(target, "fastrand-chacha20")
+    load(guest)
+    log = load_without(guest, "chacha_x86_64 chacha_neon chacha_generic chacha")
+    driver = shown(guest, "../fastrand-chacha20/driver")
+    assert "the kernel has no usable chacha20" in log
+    assert f"chacha20 will run on the builtin {driver} instead" in log
+    assert shown(guest, "../fastrand-chacha20/backend") == "builtin"
+    assert read_hex(guest, "fastrand-chacha20") != read_hex(guest, "fastrand-chacha20")
+
+
+def test_the_library_driver_has_aes_instructions_if_the_cpu_has(target, guest, request):
+    """Its name is the same either way. A fake stands in where the kernel is too old for it."""
+    if "ctr-aes-lib" not in guest.run("cat /proc/crypto"):
+        request.getfixturevalue("fake_cipher")("name=ctr-aes-lib")
+    log = load_without(guest, AES_MODULES)
+    assert shown(guest, "../fastrand-aes/driver") == "ctr-aes-lib"
+    assert shown(guest, "generator") == ("aes256" if target.aes_instructions else "chacha20")
+    assert "timing" not in log
+    read_hex(guest, "fastrand-aes")
+    assert ("timing" in guest.run("dmesg")) != target.aes_instructions
+
+
+def test_a_table_based_driver_has_no_aes_instructions_whatever_the_cpu_has(target, guest):
+    need_node(target, "fastrand-chacha20")
+    if "aes-generic" not in guest.run("cat /proc/crypto"):
+        pytest.skip("this kernel has no driver that is always table-based")
+    guest.run("modprobe ctr")
+    load_without(guest, AES_MODULES)
+    assert shown(guest, "../fastrand-aes/driver") == "ctr(aes-generic)"
+    assert shown(guest, "generator") == "chacha20"
+
+
 def test_one_wrong_bit_in_the_self_test_rules_a_driver_out(guest, fake_cipher):
     fake_cipher("wrong=1")
-    assert "self-test of aes256 on ctr-aes-fake failed: wrong answer" in load(guest)
+    assert re.search(r"self-test of aes256 on ctr-aes-\S+ failed: wrong answer", load(guest))
     assert shown(guest, "../fastrand-aes/backend") == "builtin"
 
 

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A "ctr(aes)" driver that outranks the real ones and misbehaves as its parameters say. */
 #include <crypto/internal/skcipher.h>
+#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/scatterlist.h>
 
 #include "core/builtin.h"
 
-static bool offload, wrong, failing;
+/* The module runs only drivers that it knows by name. Only Linux 6.15 has a real one of this name. */
+static char *name = "ctr-aes-vaes-avx10_256";
+module_param(name, charp, 0444);
+
+static bool offload, sleeping, wrong, failing;
+module_param(sleeping, bool, 0444);
 module_param(offload, bool, 0444);
 module_param(wrong, bool, 0644);
 module_param(failing, bool, 0644);
@@ -16,6 +22,8 @@ extern const struct fr_cipher_ops fr_aes_portable;
 
 static int set_key(struct crypto_skcipher *transform, const u8 *key, unsigned int len)
 {
+	if (sleeping)
+		msleep(1);
 	return fr_aes_portable.set_key(crypto_skcipher_ctx(transform), key, len);
 }
 
@@ -35,7 +43,6 @@ static int encrypt(struct skcipher_request *request)
 
 static struct skcipher_alg driver = {
 	.base = { .cra_name = "ctr(aes)",
-		  .cra_driver_name = "ctr-aes-fake",
 		  .cra_priority = 10000,
 		  .cra_blocksize = 1,
 		  .cra_ctxsize = sizeof(struct fr_cipher),
@@ -50,6 +57,7 @@ static struct skcipher_alg driver = {
 
 static int __init fake_init(void)
 {
+	strscpy(driver.base.cra_driver_name, name, sizeof(driver.base.cra_driver_name));
 	if (offload)
 		driver.base.cra_flags = CRYPTO_ALG_ASYNC;
 	return crypto_register_skcipher(&driver);
