@@ -48,14 +48,17 @@ def unload(guest):
     guest.run("[ ! -d /sys/module/fastrand ] || rmmod fastrand; dmesg -c >/dev/null")
 
 
-def load_command(test_build):
-    return f"insmod {TEST_MODULE}" if test_build else "modprobe fastrand"
+def load_command(guest, test_build):
+    """Only modprobe takes a module's parameters from the kernel's command line by itself."""
+    arguments = guest.machine.kernel_arguments
+    parameters = [each.removeprefix("fastrand.") for each in arguments if "fastrand." in each]
+    return " ".join(["insmod", TEST_MODULE, *parameters]) if test_build else "modprobe fastrand"
 
 
 def load(guest, parameters="", *, test_build=False):
     """Loads the module afresh, and returns what it logged."""
     unload(guest)
-    return guest.run(f"{load_command(test_build)} {parameters}; dmesg")
+    return guest.run(f"{load_command(guest, test_build)} {parameters}; dmesg")
 
 
 def assert_no_trace(guest):
@@ -65,7 +68,7 @@ def assert_no_trace(guest):
 def refused_load(guest, parameters="", *, test_build=False):
     """Returns what the failed load logged."""
     unload(guest)
-    assert guest.attempt(f"{load_command(test_build)} {parameters}").status != 0
+    assert guest.attempt(f"{load_command(guest, test_build)} {parameters}").status != 0
     assert_no_trace(guest)
     return guest.run("dmesg")
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from tests.vm.leaks import LeakCheckedGuest
 from tools.cache import locked
+from tools.guest.bochs import BochsGuest
 from tools.guest.image import Image
 from tools.guest.kernel import find_kernel
 from tools.guest.machine import Machine
@@ -33,6 +34,7 @@ def arm64_programs():
 class Target:
     kernel_name: str
     machine: Machine
+    bochs: bool = False
 
     @property
     def kernel(self):
@@ -60,19 +62,27 @@ class Target:
             name: (*getattr(self.machine, name), *value) if isinstance(value, list) else value
             for name, value in additions.items()
         }
-        return LeakCheckedGuest(image or self.image(), replace(self.machine, **changes))
+        guest = BochsGuest if self.bochs else LeakCheckedGuest
+        return guest(image or self.image(), replace(self.machine, **changes))
 
 
 TARGETS = {
+    "5.10": Target("5.10", Machine()),
     "6.1": Target("6.1", Machine()),
     "6.12": Target("6.12", Machine()),
     "newest": Target("newest", Machine()),
     "rt": Target("rt", Machine()),
     "arm64": Target("arm64", Machine()),
+    "arm64-newest": Target("arm64-newest", Machine()),
+    "arm64-no-aes": Target("arm64-newest", Machine(cpu_features=("-aes",))),
+    "arm64-16k": Target("arm64-16k", Machine()),
     "1-cpu": Target("6.12", Machine(cpus=1)),
     "8-cpus": Target("6.12", Machine(cpus=8)),
     "no-aes-no-avx": Target("6.12", Machine(cpu_features=("-aes", "-avx", "-avx2"))),
     "vaes": Target("6.12", Machine(vaes=True)),
+    "avx512": Target(
+        "6.12", Machine(cpus=1, kernel_arguments=("fastrand.prefer_avx512=1",)), bochs=True
+    ),
     "fips": Target("6.12", Machine(kernel_arguments=("fips=1",))),
 }
 

@@ -14,7 +14,7 @@ ln -s /proc/self/fd/1 /dev/stdout
 ip link set lo up
 
 serve() {
-	stty raw -echo
+	stty raw -echo 115200
 	echo "0 "
 	while read -r request; do
 		echo "$request" | base64 -d >/.agent/script

@@ -17,11 +17,14 @@ from tools.paths import BUILD, ROOT, system_program
 
 # By name: Debian's suite, architecture, and the flavour in linux-image-FLAVOUR.
 DEBIAN_KERNELS = {
+    "5.10": ("bullseye", "amd64", "cloud-amd64"),
     "6.1": ("bookworm", "amd64", "cloud-amd64"),
     "6.12": ("bookworm", "amd64", "6.12-cloud-amd64"),
     "newest": ("trixie-backports", "amd64", "cloud-amd64"),
     "rt": ("bookworm", "amd64", "rt-amd64"),
     "arm64": ("bookworm", "arm64", "6.12-cloud-arm64"),
+    "arm64-newest": ("trixie-backports", "arm64", "cloud-arm64"),
+    "arm64-16k": ("trixie-backports", "arm64", "arm64-16k"),
 }
 
 
@@ -59,13 +62,17 @@ def _unpack_build_tools(archive: Archive, needs: list[str], root: Path) -> str:
     """Returns the lines that the headers' Makefile needs in order to use them."""
     native = Archive(archive.suite, "amd64")
     kbuild = [package for package in needs if package.startswith("linux-kbuild")]
+    cross = archive.architecture == "arm64"
+    lines = "override CROSS_COMPILE = aarch64-linux-gnu-\n" if cross else ""
     if archive.suite == "bookworm":
         native.extract(kbuild, root)
-        cross = archive.architecture == "arm64"
-        return "override CROSS_COMPILE = aarch64-linux-gnu-\n" if cross else ""
-    # A later suite's tools need its libc and its compiler.
-    unpack_runnable([*kbuild, *(p for p in needs if p.startswith("gcc-"))], root, native)
-    return f"export PATH := $(PATH):{root}/usr/bin\nexport COMPILER_PATH := {root}/usr/bin\n"
+        return lines
+    # Another suite's tools need its libc and its compiler.
+    compiler = re.findall(r"gcc-\d+", " ".join(needs))[0] + ("-aarch64-linux-gnu" if cross else "")
+    unpack_runnable([*kbuild, compiler], root, native)
+    return (
+        lines + f"export PATH := $(PATH):{root}/usr/bin\nexport COMPILER_PATH := {root}/usr/bin\n"
+    )
 
 
 def _unpack_kernel(archive: Archive, flavour: str, root: Path) -> None:

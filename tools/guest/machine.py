@@ -9,12 +9,13 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from tools.debian import on_debian
-from tools.guest.emulator import INSTALLED_QEMU, kvm_usable, qemu_10_or_later
+from tools.guest.emulator import INSTALLED_QEMU, hide_arm64_aes, kvm_usable, qemu_10_or_later
 from tools.guest.image import Image
 
 TROUBLE = re.compile(
@@ -36,7 +37,7 @@ class GuestError(Exception):
 class Machine:
     cpus: int = 2
     memory_mib: int = 512
-    # Added to QEMU's "max" CPU, such as "-aes".
+    # Added to QEMU's "max" CPU, such as "-aes". On arm64 only that one has a meaning.
     cpu_features: Sequence[str] = ()
     kernel_arguments: Sequence[str] = ()
     qemu_arguments: Sequence[str] = ()
@@ -76,8 +77,11 @@ class Guest:
         """The emulator, its CPU, and serial ports for the console and the agent."""
         machine = self.machine
         if self.image.kernel.is_arm64:
+            model = (
+                "neoverse-n1" if self.image.kernel.has_option("ARM64_16K_PAGES") else "cortex-a72"
+            )
             return [
-                *("qemu-system-aarch64", "-machine", "virt", "-cpu", "cortex-a72"),
+                *("qemu-system-aarch64", "-machine", "virt", "-cpu", model),
                 *("-serial", "chardev:console", "-device", "pci-serial,chardev=agent"),
             ]
         kvm = kvm_usable() and not machine.emulate and not machine.vaes
@@ -97,9 +101,15 @@ class Guest:
             *("-serial", "chardev:console", "-serial", "chardev:agent"),
         ]
 
-    def _command(self, agent: int, monitor: int) -> list[str]:
+    def _kernel_image(self) -> Path:
+        kernel = self.image.kernel
+        if kernel.is_arm64 and "-aes" in self.machine.cpu_features:
+            return hide_arm64_aes(kernel.image, self.folder / "kernel")
+        return kernel.image
+
+    def _kernel_command_line(self) -> str:
         machine = self.machine
-        terminal = "ttyAMA0" if self.image.kernel.is_arm64 else "ttyS0"
+        terminal = "ttyAMA0" if self.image.kernel.is_arm64 else "ttyS0,115200"
         append = [f"console={terminal}", "loglevel=5", "panic=-1", *machine.kernel_arguments]
         # A busy host upsets the calibration of an emulated clock.
         append += ["no_timer_check", "tsc=unstable"]
@@ -110,13 +120,17 @@ class Guest:
             append.append("cryptomgr.notests=1")
         if machine.init:
             append.append(f"next_init={machine.init}")
+        return " ".join(append)
+
+    def _command(self, agent: int, monitor: int) -> list[str]:
+        machine = self.machine
         console = "stdio,signal=off" if self._interactive else "null"
         return [
             *self._hardware(),
             *("-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
             *("-smp", str(machine.cpus), "-m", str(machine.memory_mib)),
-            *("-kernel", str(self.image.kernel.image), "-initrd", f"{self.folder}/initramfs"),
-            *("-append", " ".join(append)),
+            *("-kernel", str(self._kernel_image()), "-initrd", f"{self.folder}/initramfs"),
+            *("-append", self._kernel_command_line()),
             *("-chardev", f"{console},id=console,logfile={self.folder}/console"),
             *("-chardev", f"socket,id=agent,fd={agent}"),
             *("-chardev", f"socket,id=monitor,fd={monitor}"),
@@ -124,61 +138,67 @@ class Guest:
             *machine.qemu_arguments,
         ]
 
-    def __enter__(self) -> Self:
-        self._temporary = tempfile.TemporaryDirectory(prefix="fastrand-guest-")
-        self.folder = Path(self._temporary.name)
-        self.image.write(self.folder / "initramfs")
-        (self.folder / "console").touch()
+    def _start_emulator(self) -> None:
+        """Starts the process, and connects to the agent's serial port."""
         self._agent, agent = socket.socketpair()
         self._monitor, monitor = socket.socketpair()
-        with agent, monitor, (self.folder / "qemu").open("w") as errors:
-            self._qemu = subprocess.Popen(
+        with agent, monitor, (self.folder / "emulator").open("w") as errors:
+            self._resources.enter_context(self._agent)
+            self._resources.enter_context(self._monitor)
+            self._spawn(
                 self._command(agent.fileno(), monitor.fileno()),
                 stdin=None if self._interactive else subprocess.DEVNULL,
                 stderr=errors,
                 pass_fds=(agent.fileno(), monitor.fileno()),
             )
-        self._answers = self._agent.makefile("rb")
-        self._events = self._monitor.makefile("rb")
+        self._events = self._resources.enter_context(self._monitor.makefile("rb"))
+        self.monitor("qmp_capabilities")
+
+    def _spawn(self, command: Sequence[str], **options: Any) -> None:
+        self._emulator = subprocess.Popen(command, **options)
+        self._resources.callback(self._end_emulator)
+
+    def _end_emulator(self) -> None:
+        self._emulator.terminate()
         try:
-            self.monitor("qmp_capabilities")
+            self._emulator.wait(10)
+        except subprocess.TimeoutExpired:
+            self._emulator.kill()
+            self._emulator.wait()
+
+    def __enter__(self) -> Self:
+        self._resources = ExitStack()
+        try:
+            temporary = tempfile.TemporaryDirectory(prefix="fastrand-guest-")
+            self.folder = Path(self._resources.enter_context(temporary))
+            self.image.write(self.folder / "initramfs")
+            (self.folder / "console").touch()
+            self._start_emulator()
+            self._answers = self._resources.enter_context(self._agent.makefile("rb"))
             if "-incoming" in self.machine.qemu_arguments:
                 self.wait_for_state("paused")
                 self.monitor("cont")
             else:
                 self.receive(BOOT_TIMEOUT)
         except BaseException:
-            self._stop()
+            self._resources.close()
             raise
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        try:
+        with self._resources:
             if error_type is None:
                 self.check_at_end()
-        finally:
-            self._stop()
 
     def check_at_end(self) -> None:
         self._check_log()
-
-    def _stop(self) -> None:
-        self._qemu.terminate()
-        try:
-            self._qemu.wait(10)
-        except subprocess.TimeoutExpired:
-            self._qemu.kill()
-            self._qemu.wait()
-        for channel in (self._answers, self._events, self._agent, self._monitor):
-            channel.close()
-        self._temporary.cleanup()
 
     def console(self) -> str:
         return (self.folder / "console").read_text(errors="replace")
 
     def _failure(self, what: str) -> GuestError:
-        qemu = (self.folder / "qemu").read_text()
-        return GuestError(f"the guest {what}\n{qemu}{self.console()[-6000:]}")
+        errors = (self.folder / "emulator").read_text(errors="replace")[-3000:]
+        return GuestError(f"the guest {what}\n{errors}{self.console()[-6000:]}")
 
     def _check_log(self) -> None:
         log = self.console()
@@ -199,7 +219,7 @@ class Guest:
         try:
             line = self._answers.readline()
         except TimeoutError:
-            self._qemu.kill()
+            self._emulator.kill()
             raise self._failure(f"hung for {timeout} s") from None
         except OSError:
             line = b""
