@@ -173,6 +173,11 @@ def test_setup_goes_from_a_clone_to_a_running_service(system):
     assert_working(system, VERSION)
 
 
+def test_the_machine_qualifies(system):
+    system.run(as_user("cd fastrand && make test-host"))
+    assert " passed, 0 failed, 0 skipped" in system.run("cat ~user/fastrand/build/host-report.txt")
+
+
 def test_teardown_leaves_nothing(system):
     assert "make teardown" in system.attempt(as_user("cd fastrand && sudo make uninstall")).output
     system.run(as_user("cd fastrand && make teardown"))
