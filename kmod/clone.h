@@ -6,6 +6,11 @@
 
 int fr_clone_init(void);
 void fr_clone_exit(void);
+
 bool fr_clones_detected(void);
+/* "none", "reported" or "immediate". */
+const char *fr_clone_detection_level(void);
+/* Those of "vmgenid vmclock kernel" that apply, or "none". */
+const char *fr_clone_detection_source(void);
 
 #endif

@@ -5,7 +5,6 @@
 #include "compat.h"
 #include "generation.h"
 
-struct fastrand_page *fr_page __ro_after_init;
 static DEFINE_RAW_SPINLOCK(raise_lock);
 static enum fr_cause last_cause;
 
@@ -15,7 +14,7 @@ void fr_generation_raise(enum fr_cause cause)
 
 	raw_spin_lock_irqsave(&raise_lock, flags);
 	WRITE_ONCE(last_cause, cause);
-	/* Pairs with the acquire in fr_instance_generate(). */
+	/* Pairs with the acquire in seed.c. */
 	smp_store_release(&fr_page->generation, fr_page->generation + 1);
 	raw_spin_unlock_irqrestore(&raise_lock, flags);
 }
@@ -23,29 +22,6 @@ void fr_generation_raise(enum fr_cause cause)
 enum fr_cause fr_generation_last_cause(void)
 {
 	return READ_ONCE(last_cause);
-}
-
-/* On demand, since MADV_DONTNEED can take the page out of a mapping at any time. */
-static vm_fault_t supply_page(struct vm_fault *fault)
-{
-	fault->page = virt_to_page(fr_page);
-	get_page(fault->page);
-	return 0;
-}
-
-static const struct vm_operations_struct page_operations = { .fault = supply_page };
-
-int fr_generation_mmap(struct file *file, struct vm_area_struct *vma)
-{
-	if (vma->vm_pgoff || vma_pages(vma) != 1)
-		return -EINVAL;
-	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
-		return -EPERM;
-	/* Without VM_MAYWRITE neither mprotect nor ptrace can write it. */
-	vm_flags_clear(vma, VM_MAYWRITE | VM_MAYEXEC);
-	vm_flags_set(vma, VM_DONTEXPAND);
-	vma->vm_ops = &page_operations;
-	return 0;
 }
 
 static void resumed(void)
@@ -68,16 +44,15 @@ static struct notifier_block power_notifier = { .notifier_call = power_event };
 
 int __init fr_generation_init(void)
 {
-	int err;
+	int err = fr_page_init();
 
-	fr_page = (void *)get_zeroed_page(GFP_KERNEL);
-	if (!fr_page)
-		return -ENOMEM;
+	if (err)
+		return err;
 	fr_page->generation = 1;
 
 	err = register_pm_notifier(&power_notifier);
 	if (err) {
-		free_page((unsigned long)fr_page);
+		fr_page_exit();
 		return err;
 	}
 	register_syscore(&resume_hook);
@@ -88,5 +63,8 @@ void fr_generation_exit(void)
 {
 	unregister_syscore(&resume_hook);
 	unregister_pm_notifier(&power_notifier);
-	free_page((unsigned long)fr_page);
+	/* Programs keep their mappings. The last rise makes each reseed, and find the flag. */
+	WRITE_ONCE(fr_page->flags, FASTRAND_PAGE_UNLOADED);
+	fr_generation_raise(FR_CAUSE_FORCED);
+	fr_page_exit();
 }

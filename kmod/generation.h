@@ -3,12 +3,8 @@
 #ifndef FR_GENERATION_H
 #define FR_GENERATION_H
 
-#include <linux/fs.h>
-
-#include <fastrand_ioctl.h>
 #include "counters.h"
-
-extern struct fastrand_page *fr_page;
+#include "page.h"
 
 int fr_generation_init(void);
 void fr_generation_exit(void);
@@ -16,7 +12,5 @@ void fr_generation_exit(void);
 /* Safe in any context. Whoever sees the new generation also sees what was written before it. */
 void fr_generation_raise(enum fr_cause cause);
 enum fr_cause fr_generation_last_cause(void);
-
-int fr_generation_mmap(struct file *file, struct vm_area_struct *vma);
 
 #endif

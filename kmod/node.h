@@ -12,6 +12,9 @@ struct fr_node {
 	enum fr_cipher_kind kind;
 };
 
+int fr_nodes_init(void);
+void fr_nodes_exit(void);
+
 /*
  * For an open method, which must refuse until this is true: a load can fail after its first node
  * appears, and the kernel then frees the module whoever has a file open.

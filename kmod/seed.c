@@ -8,8 +8,9 @@
 #include "pool.h"
 #include "seed.h"
 
-/* Two resumes of one hibernation image get the same bytes from the kernel. These differ. */
+/* Clones, and resumes of one hibernation image, get the same bytes from the kernel. These differ. */
 struct machine_input {
+	struct fr_vmgenid vmgenid;
 	unsigned long cpu_seed[4];
 	u64 cycles;
 	u64 real_time;
@@ -37,6 +38,7 @@ static void add_machine_input(struct fr_seed *seed, enum fr_cipher_kind kind)
 {
 	struct machine_input input = { .cpu = raw_smp_processor_id(), .kind = kind };
 
+	fr_vmgenid_read(&input.vmgenid);
 	/* Like the kernel's own seeding, fall back to the CPU's generator when its source is busy. */
 	for (size_t i = 0; i < ARRAY_SIZE(input.cpu_seed); i++)
 		if (!fr_cpu_seed(&input.cpu_seed[i]) &&
@@ -84,11 +86,17 @@ static enum fr_cause event_since_seed(const struct fr_instance *instance, u64 ge
 	return instance->was_offline ? FR_CAUSE_HOTPLUG : FR_CAUSE_NONE;
 }
 
+static u64 read_generation(void)
+{
+	fr_witnesses_check();
+	/* Pairs with the release in fr_generation_raise(). */
+	return smp_load_acquire(&fr_page->generation);
+}
+
 int fr_instance_generate(struct fr_instance *instance, u8 *out, size_t len,
 			 struct fr_span additional, bool prediction_resistance)
 {
-	/* Pairs with the release in fr_generation_raise(). */
-	struct seeding seeding = { instance, smp_load_acquire(&fr_page->generation) };
+	struct seeding seeding = { instance, read_generation() };
 	const struct fr_policy policy = {
 		.limits = { .age = fr_seed_age_limit(),
 			    .bytes = READ_ONCE(fr_params.reseed_bytes),

@@ -8,6 +8,7 @@
 #include "cpus.h"
 #include "generation.h"
 #include "params.h"
+#include "witness.h"
 
 static inline u64 fr_seed_age(const struct fr_instance *instance)
 {
@@ -22,7 +23,7 @@ static inline u64 fr_seed_age_limit(void)
 /* Whether buffered bytes may still be handed out. */
 static inline bool fr_seed_is_current(const struct fr_instance *instance)
 {
-	return instance->generation == READ_ONCE(fr_page->generation) &&
+	return !fr_witnesses_changed() && instance->generation == READ_ONCE(fr_page->generation) &&
 	       !fr_seed_is_too_old(fr_seed_age(instance), fr_seed_age_limit());
 }
 

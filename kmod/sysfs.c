@@ -27,6 +27,8 @@ VALUE_FILE(driver, "%s", backend_of(device)->driver);
 VALUE_FILE(backend, "%s", backend_of(device)->builtin ? "builtin" : "kernel");
 VALUE_FILE(generation, "%llu", READ_ONCE(fr_page->generation));
 VALUE_FILE(clone_detection, "%d", fr_clones_detected());
+VALUE_FILE(clone_detection_level, "%s", fr_clone_detection_level());
+VALUE_FILE(clone_detection_source, "%s", fr_clone_detection_source());
 
 struct counter_file {
 	struct device_attribute attribute;
@@ -73,6 +75,8 @@ static struct attribute *node_files[] = {
 static struct attribute *module_files[] = {
 	&dev_attr_generation.attr,
 	&dev_attr_clone_detection.attr,
+	&dev_attr_clone_detection_level.attr,
+	&dev_attr_clone_detection_source.attr,
 	NULL,
 };
 

@@ -59,14 +59,30 @@ machine, a resume, a feed and a forced reseed.
 
 With _prediction resistance_, every request reseeds first and bypasses the buffer.
 
+## Clones of a virtual machine
+
+A hypervisor changes a _witness_ before a restored snapshot runs: the 16 bytes of
+its VMGENID device, or a word of its vmclock page. The module finds both through
+ACPI or the device tree, and needs no driver for either. It looks at them before
+every read from the buffer and every request, and raises the generation if one
+has changed.
+
+The kernel's generator is then still the same in every clone. So each seed also
+takes in the VMGENID bytes, the CPU's random instruction and the clocks.
+
+When nobody reads, the generation rises with the hypervisor's notification, a
+moment after the restore. Where none comes, as with vmclock alone, the module
+looks at the witnesses ten times a second.
+
 # PARAMETERS
 
 Give them to *modprobe*(8), or in _/etc/modprobe.d/fastrand.conf_:
 
 	options fastrand backend=builtin reseed_interval=30
 
-A bad value refuses the load, as does a failed self-test; the kernel's log names
-the cause. The last four can be changed in _/sys/module/fastrand/parameters/_.
+A bad value refuses the load, and the kernel's log names the cause. A driver or a
+builtin cipher that fails its self-test is logged and passed over, and the load is
+refused only if none is left. The last four can be changed in _/sys/module/fastrand/parameters/_.
 
 *algorithm* (*auto*)
 	*aes128*, *aes192*, *aes256*, *chacha20* or *blake3*. *auto* is *aes256*
@@ -77,8 +93,8 @@ the cause. The last four can be changed in _/sys/module/fastrand/parameters/_.
 *backend* (*kernel*)
 	*kernel* runs AES and ChaCha20 on the best CPU driver of the kernel crypto
 	API. *builtin* runs fastrand's own vector code, which has VAES and AVX-512,
-	and a constant-time AES for CPUs without AES instructions. A builtin cipher
-	that fails its self-test is logged and passed over. BLAKE3 is always builtin.
+	and a constant-time AES for CPUs without AES instructions. BLAKE3 is always
+	builtin.
 
 *personalization* (empty)
 	Up to 128 bytes that go into every generator's first seed.
@@ -119,12 +135,35 @@ in (*E2BIG*). Unknown flags give *EINVAL*.
 	256 once the kernel's generator is ready, and 0 before. The privileged ioctls
 	of *random*(4) fail here with *EPERM*, even for root.
 
-# GENERATION PAGE
+# MAPPED PAGES
 
-*mmap*(2) of one page at offset 0, with *PROT_READ*, shows _struct fastrand_page_:
-the generation, and *FASTRAND_PAGE_CLONES_DETECTED*. A program with a generator
-of its own reads the generation before seeding, and compares it before and after
-each output. *libfastrand*(3) does.
+Any user can *mmap*(2) either of two pages, one at a time, with *PROT_READ*.
+Neither can be made writable. Once the file is closed, a mapping does not keep
+the module loaded, and it stays readable after an unload. _/proc/pid/maps_ shows
+it as "/dev/fastrand (deleted)".
+
+The *generation page*, at offset 0, shows _struct fastrand_page_: the generation
+and these flags. A program with a generator of its own reads the generation
+before seeding, and compares it before and after each output. *libfastrand*(3)
+does.
+
+*FASTRAND_PAGE_CLONES_DETECTED*
+	A clone raises the generation, whether or not anyone reads the device.
+
+*FASTRAND_PAGE_READS_DIFFER_AT_ONCE*
+	_clone_detection_level_ is *immediate*.
+
+*FASTRAND_PAGE_VMCLOCK*
+	The vmclock page can be mapped.
+
+*FASTRAND_PAGE_UNLOADED*
+	The module has gone. It set the flags to this alone, and then raised the
+	generation for the last time. A module loaded later has a new page.
+
+The *vmclock page*, at an offset of one page, is the hypervisor's own, as
+_linux/vmclock-abi.h_ defines it. Where the machine has none, or it does not fill
+one of the kernel's pages, *mmap* fails with *EINVAL*. The VMGENID bytes are
+never shown, since they go into seeds.
 
 # CONTROL NODE
 
@@ -154,7 +193,15 @@ _generation_
 	Starts at 1.
 
 _clone_detection_
-	1 while the kernel's vmgenid driver is bound to a device, and otherwise 0.
+	1 if a clone of the virtual machine raises the generation, and otherwise 0.
+
+_clone_detection_level_
+	*immediate*, *reported* or *none*. See *LIMITS*.
+
+_clone_detection_source_
+	*none*, or those of these that apply, with spaces between: *vmgenid* and
+	*vmclock*, for the witnesses that are watched, and *kernel*, while the
+	kernel's vmgenid driver is bound to a device.
 
 _counters/_
 	Totals over all nodes and CPUs. They reveal other users' activity, so only
@@ -166,13 +213,28 @@ _counters/_
 
 # LIMITS
 
-Where _clone_detection_ is 0, clones of a virtual machine repeat each other until
-their next reseed, and may do so after it, as _/dev/urandom_ may. Where it is 1,
-the kernel reports a clone a moment after it starts to run. Bytes read in that
-moment, or by a read under way at the snapshot, can repeat.
+What clones of a virtual machine can share depends on _clone_detection_level_:
+
+*immediate*
+	Only a read that was under way at the snapshot: of a long one, the part
+	already made and one request more. This level needs VMGENID, or vmclock and a
+	CPU with a random instruction.
+
+*reported*
+	A clone raises the generation, but that promises less. If the only source is
+	*kernel*, the report comes a moment after the clone starts to run, and what is
+	read before it repeats. With vmclock and no random instruction, only the
+	clocks tell the clones' seeds apart.
+
+*none*
+	Clones repeat each other until their next reseed, and may do so after it, as
+	_/dev/urandom_ may.
+
+A hypervisor that restores a snapshot without changing a witness is not noticed at
+any level. Of the hypervisors, only QEMU has been run.
 
 Until _/dev/fastrand_ exists, opening another node fails with *ENODEV*. An open
-node or a mapped page keeps the module from unloading. Unloading wipes every key.
+node keeps the module from unloading. Unloading wipes every key.
 
 # SEE ALSO
 

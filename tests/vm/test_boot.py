@@ -17,8 +17,6 @@ from tests.vm.helpers import (
 )
 from tests.vm.targets import TARGETS
 
-VMGENID = ["-device", "vmgenid,guid=auto"]
-
 
 def test_without_aes_instructions_the_default_is_chacha20(target):
     need_x86(target)
@@ -75,56 +73,3 @@ def test_a_resume_leaves_no_cpu_spinning_in_the_bios():
         guest.suspend_and_wake()
         registers = guest.monitor("human-monitor-command", **{"command-line": "info registers 1"})
         assert "HLT=1" in registers
-
-
-def first_bytes_of_two_clones(guest, folder, wait):
-    read_hex(guest)
-    guest.snapshot(folder / "snapshot")
-    outputs = []
-    for _ in range(2):
-        with guest.clone(folder / "snapshot") as clone:
-            clone.run(wait)
-            outputs.append((read_hex(clone), number(clone, "counters/reseeds_clone")))
-    return outputs
-
-
-def test_clones_differ_exactly_where_detection_is_claimed(target, tmp_path):
-    need_x86(target)
-    with target.boot(qemu_arguments=VMGENID, memory_mib=256) as guest:
-        load(guest, "reseed_interval=3600")
-        if not target.kernel.has_option("VMGENID"):
-            assert shown(guest, "clone_detection") == "0"
-            first, second = first_bytes_of_two_clones(guest, tmp_path, "true")
-            assert first == second
-            return
-
-        assert shown(guest, "clone_detection") == "1"
-        risen = f"until [ $(cat {SYSFS}/generation) -gt 1 ]; do usleep 10000; done"
-        first, second = first_bytes_of_two_clones(guest, tmp_path, risen)
-        assert first[0] != second[0]
-        assert first[1] == second[1] == 1
-
-
-def test_detection_is_claimed_only_while_the_driver_is_bound(target):
-    need_x86(target)
-    need_option(target.kernel, "VMGENID")
-    with target.boot(qemu_arguments=VMGENID) as guest:
-        load(guest)
-        guest.run("cd /sys/bus/*/drivers/vmgenid; echo QEMU* >unbind")
-        assert shown(guest, "clone_detection") == "0"
-
-
-def test_a_driver_that_binds_late_brings_a_reseed():
-    """A clone made before then was never reported."""
-    target = TARGETS["6.12"]
-    need_option(target.kernel, "VMGENID")
-    image = image_with(target, test_build=True)
-    without_driver = ["initcall_blacklist=vmgenid_plaform_driver_init"]  # the kernel's spelling
-    with target.boot(image, qemu_arguments=VMGENID, kernel_arguments=without_driver) as guest:
-        load(guest)
-        assert shown(guest, "clone_detection") == "0"
-        read_hex(guest)
-        guest.run("insmod /test/late_vmgenid.ko")
-        assert shown(guest, "clone_detection") == "1"
-        read_hex(guest)
-        assert number(guest, "counters/reseeds_clone") == 1

@@ -111,11 +111,15 @@ CASE(sendfile_fills_a_file)
 
 CASE(io_uring_reads_plain_fixed_and_from_a_worker)
 {
-	struct iovec buffer = { map_zeros(100000), 100000 };
+	struct iovec buffer = { map_zeros(48 * KIB), 48 * KIB };
 	int fd = open_node(O_RDONLY);
 	struct io_uring ring;
+	int err = io_uring_queue_init(4, &ring, 0);
 
-	assert_int_equal(io_uring_queue_init(4, &ring, 0), 0);
+	if (err == -EPERM || err == -ENOSYS)
+		skip_because("io_uring is switched off");
+	assert_int_equal(err, 0);
+	/* Before Linux 5.16 an ordinary user may lock 64 KiB, the ring included. */
 	assert_int_equal(io_uring_register_buffers(&ring, &buffer, 1), 0);
 	for (int variant = 0; variant < 6; variant++) {
 		struct io_uring_sqe *request = io_uring_get_sqe(&ring);
