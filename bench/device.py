@@ -132,7 +132,7 @@ def target_rows(results: dict[str, Costs]) -> list[Row]:
     for source in ("aes256, kernel", "aes256, builtin"):
         ratio = results[source][16] / results["/dev/zero"][16]
         checks.append(
-            (f"{source}, 16 B: times /dev/zero", "at most 1.35", f"{ratio:.2f}", ratio <= 1.35)
+            (f"{source}, 16 B: times /dev/zero", "at most 1.25", f"{ratio:.2f}", ratio <= 1.25)
         )
     drop = max(largest_drop(costs) for source, costs in results.items() if "/dev" not in source)
     checks.append(

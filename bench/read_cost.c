@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * Usage: read_cost [--prediction-resistance] BYTES DEVICE SIZE...
+ * Usage: read_cost [--prediction-resistance] [--splice | --sendfile] BYTES DEVICE SIZE...
  * Prints "SIZE COST" for each size: the nanoseconds that one read takes, in the best of three
  * batches of about BYTES each. Under QEMU's -icount shift=0 a nanosecond is one instruction.
+ * A splice goes through a pipe to /dev/null, and a sendfile straight there.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -30,17 +32,40 @@ static double now(void)
 	return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static double batch_cost(int fd, void *out, size_t size, size_t reads)
+typedef ssize_t read_call(int fd, void *out, size_t size);
+
+static int null_device, pipe_ends[2];
+
+static ssize_t read_by_splice(int fd, void *unused __attribute__((unused)), size_t size)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		ssize_t moved = splice(fd, NULL, pipe_ends[1], NULL, size - done, 0);
+
+		if (moved <= 0 || splice(pipe_ends[0], NULL, null_device, NULL, moved, 0) != moved)
+			return -1;
+		done += moved;
+	}
+	return (ssize_t)done;
+}
+
+static ssize_t read_by_sendfile(int fd, void *unused __attribute__((unused)), size_t size)
+{
+	return sendfile(null_device, fd, NULL, size);
+}
+
+static double batch_cost(read_call *call, int fd, void *out, size_t size, size_t reads)
 {
 	double start = now();
 
 	for (size_t i = 0; i < reads; i++)
-		if (read(fd, out, size) != (ssize_t)size)
+		if (call(fd, out, size) != (ssize_t)size)
 			err(1, "a read of %zu bytes failed or was short", size);
 	return (now() - start) / (double)reads;
 }
 
-static double read_cost(int fd, size_t size, size_t batch_bytes)
+static double read_cost(read_call *call, int fd, size_t size, size_t batch_bytes)
 {
 	int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE;
 	void *out = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
@@ -51,7 +76,7 @@ static double read_cost(int fd, size_t size, size_t batch_bytes)
 		err(1, "mmap");
 	reads = reads < MIN_READS ? MIN_READS : reads > MAX_READS ? MAX_READS : reads;
 	for (int batch = 0; batch < BATCHES; batch++) {
-		double cost = batch_cost(fd, out, size, reads);
+		double cost = batch_cost(call, fd, out, size, reads);
 
 		if (!batch || cost < best)
 			best = cost;
@@ -62,14 +87,27 @@ static double read_cost(int fd, size_t size, size_t batch_bytes)
 
 int main(int argc, char **argv)
 {
-	bool resistant = argc > 1 && !strcmp(argv[1], "--prediction-resistance");
 	__u32 flags = FASTRAND_FILE_PREDICTION_RESISTANCE;
+	read_call *call = read;
+	bool resistant = false;
 	int fd;
 
-	argc -= resistant;
-	argv += resistant;
+	for (; argc > 1 && argv[1][0] == '-'; argc--, argv++) {
+		if (!strcmp(argv[1], "--prediction-resistance"))
+			resistant = true;
+		else if (!strcmp(argv[1], "--splice"))
+			call = read_by_splice;
+		else if (!strcmp(argv[1], "--sendfile"))
+			call = read_by_sendfile;
+		else
+			errx(2, "%s is not an option", argv[1]);
+	}
 	if (argc < 4)
-		errx(2, "usage: read_cost [--prediction-resistance] BYTES DEVICE SIZE...");
+		errx(2, "usage: read_cost [--prediction-resistance] [--splice | --sendfile] "
+			"BYTES DEVICE SIZE...");
+	null_device = open("/dev/null", O_WRONLY);
+	if (null_device < 0 || pipe(pipe_ends))
+		err(1, "cannot open /dev/null and a pipe");
 	fd = open(argv[2], O_RDONLY);
 	if (fd < 0 || (resistant && ioctl(fd, FASTRAND_IOC_SET_FLAGS, &flags)))
 		err(1, "%s", argv[2]);
@@ -78,7 +116,7 @@ int main(int argc, char **argv)
 
 		if (!size)
 			errx(2, "%s is not a size", argv[i]);
-		printf("%zu %.1f\n", size, read_cost(fd, size, strtoull(argv[1], NULL, 10)));
+		printf("%zu %.1f\n", size, read_cost(call, fd, size, strtoull(argv[1], NULL, 10)));
 	}
 	return 0;
 }

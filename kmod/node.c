@@ -11,6 +11,7 @@
 #include "page.h"
 #include "pool.h"
 #include "read.h"
+#include "splice.h"
 #include "wakeup.h"
 
 FR_DEFINE_WAKEUP(readiness);
@@ -49,7 +50,7 @@ static const struct file_operations node_fops = {
 	.read = fr_read,
 	.read_iter = fr_read_iter,
 	.write_iter = node_write,
-	.splice_read = copy_splice_read,
+	.splice_read = fr_splice_read,
 	.splice_write = iter_file_splice_write,
 	.poll = node_poll,
 	.unlocked_ioctl = fr_ioctl,

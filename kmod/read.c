@@ -196,8 +196,8 @@ static void count_read(size_t bytes)
 ssize_t fr_stream_fill(const struct fr_stream *stream, struct iov_iter *to, bool nonblocking)
 {
 	bool faults_expected = false;
-	ssize_t copied = 0;
 	size_t done = 0;
+	ssize_t copied;
 
 	if (!iov_iter_count(to))
 		return 0;
@@ -214,9 +214,8 @@ ssize_t fr_stream_fill(const struct fr_stream *stream, struct iov_iter *to, bool
 		/* Untouched memory would otherwise waste a chunk on every page. */
 		if (unlikely(faults_expected))
 			fault_in_iov_iter_writeable(to, FR_CHUNK_SIZE);
-		if (!fr_copy_may_sleep(to))
-			copied = copy_piece(stream, to, &faults_expected);
-		if (unlikely(fr_copy_may_sleep(to) || (!copied && faulted_in)))
+		copied = copy_piece(stream, to, &faults_expected);
+		if (unlikely(!copied && faulted_in))
 			copied = bounce_piece(stream, to);
 		if (copied < 0)
 			break;

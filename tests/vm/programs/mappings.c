@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The pages that programs map, across unloads. The cases unload the module and load it again. */
+/* The pages that programs hold, across unloads. The cases unload the module and load it again. */
 #include <linux/kernel-page-flags.h>
 #include <sys/wait.h>
 
@@ -159,6 +159,20 @@ CASE(the_vmclock_page_outlives_the_module)
 	run_command("modprobe fastrand");
 }
 
+CASE(spliced_bytes_outlive_the_module)
+{
+	int fd = open_node(O_RDONLY), ends[2];
+	uint8_t out[10000];
+
+	assert_return_code(pipe(ends), errno);
+	assert_int_equal(splice(fd, NULL, ends[1], NULL, sizeof(out), 0), sizeof(out));
+	close(fd);
+	run_command("rmmod fastrand");
+	read_fully(ends[0], out, sizeof(out));
+	assert_filled(out, sizeof(out));
+	run_command("modprobe fastrand");
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
@@ -168,6 +182,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(the_vmclock_page_is_never_writable),
 		cmocka_unit_test(any_user_maps_the_vmclock_page),
 		cmocka_unit_test(the_vmclock_page_outlives_the_module),
+		cmocka_unit_test(spliced_bytes_outlive_the_module),
 	};
 
 	return RUN_CASES(cases, argc, argv);

@@ -98,6 +98,21 @@ CASE(splice_works_in_both_directions)
 	assert_filled(out, moved);
 }
 
+CASE(splice_takes_the_room_that_a_pipe_has_left)
+{
+	int fd = open_node(O_RDONLY), ends[2];
+	size_t size = 256 * KIB, page = getpagesize();
+	uint8_t *out = map_zeros(size);
+
+	assert_return_code(pipe(ends), errno);
+	assert_int_equal(fcntl(ends[1], F_SETPIPE_SZ, size), size);
+	assert_int_equal(splice(fd, NULL, ends[1], NULL, page + 1, 0), page + 1);
+	assert_int_equal(splice(fd, NULL, ends[1], NULL, MIB, 0), size - 2 * page);
+	assert_fails(splice(fd, NULL, ends[1], NULL, 1, SPLICE_F_NONBLOCK), EAGAIN);
+	assert_int_equal(read(ends[0], out, size), size - page + 1);
+	assert_filled(out, size - page + 1);
+}
+
 CASE(sendfile_fills_a_file)
 {
 	int fd = open_node(O_RDONLY), file = memfd_create("out", 0);
@@ -191,6 +206,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(it_is_always_ready),
 		cmocka_unit_test(nonblocking_reads_return_in_full),
 		cmocka_unit_test(splice_works_in_both_directions),
+		cmocka_unit_test(splice_takes_the_room_that_a_pipe_has_left),
 		cmocka_unit_test(sendfile_fills_a_file),
 		cmocka_unit_test(io_uring_reads_plain_fixed_and_from_a_worker),
 		cmocka_unit_test(a_bad_page_ends_the_read_there),
