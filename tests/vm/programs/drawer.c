@@ -117,6 +117,8 @@ int main(int argc, char **argv)
 		for (size_t end = piece; end <= size; end += piece) {
 			memcpy(record.last_bytes, out + end - sizeof(record.last_bytes),
 			       sizeof(record.last_bytes));
+			/* libc does not tell the compiler that outsb() reads memory. */
+			__asm__ __volatile__("" : : "r"(&record) : "memory");
 			outsb(port, &record, sizeof(record));
 		}
 	}
