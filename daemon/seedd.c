@@ -22,18 +22,28 @@ static size_t source_count;
 static struct source *retired;
 static uint64_t cancel_again_ms;
 
-static struct source *find_unchanged(const struct source_config *wanted)
+static struct source *find_source(const struct source_config *wanted)
 {
 	for (size_t i = 0; i < source_count; i++) {
 		const struct source_config *have = &sources[i]->status.config;
 
-		if (strcmp(have->name, wanted->name) == 0 &&
-		    strcmp(have->path, wanted->path) == 0 &&
-		    have->min_entropy == wanted->min_entropy &&
-		    have->sample_bits == wanted->sample_bits)
+		if (strcmp(have->name, wanted->name) == 0 && strcmp(have->path, wanted->path) == 0)
 			return sources[i];
 	}
 	return NULL;
+}
+
+static struct source *keep_or_create_source(const struct source_config *wanted)
+{
+	struct source *old = find_source(wanted), *source;
+
+	if (old && old->status.config.min_entropy == wanted->min_entropy &&
+	    old->status.config.sample_bits == wanted->sample_bits)
+		return old;
+	source = source_create(wanted, &running);
+	if (source && old)
+		source_inherit_failure(source, old);
+	return source;
 }
 
 /* Retires those of @old that are not among @kept. */
@@ -63,7 +73,7 @@ bool seedd_configure(const struct config *config)
 
 		if (!source->enabled)
 			continue;
-		wanted[count] = find_unchanged(source) ?: source_create(source, &running);
+		wanted[count] = keep_or_create_source(source);
 		if (!wanted[count]) {
 			retire_others(wanted, count, sources, source_count);
 			return false;

@@ -40,6 +40,10 @@ static void set_state(struct source *source, enum source_state state, const char
 	char delay[VALUE_TEXT_SIZE];
 	va_list args;
 
+	/* Only a batch that passes ends a failure, lest silence or an unplugged device hide it. */
+	if (status->state == SOURCE_FAILED && state != SOURCE_FAILED && state != SOURCE_OK)
+		return;
+
 	va_start(args, format);
 	vsnprintf(status->detail, sizeof(status->detail), format, args);
 	va_end(args);
@@ -70,11 +74,9 @@ static void set_aside(struct source *source, const char *cause)
 	set_state(source, SOURCE_FAILED, "%s", cause);
 }
 
-/* A failed source stays so until it delivers, lest a silent retry hide the failure. */
 static void set_waiting(struct source *source, const char *what)
 {
-	if (source->status.state != SOURCE_FAILED)
-		set_state(source, SOURCE_WAITING, "%s", what);
+	set_state(source, SOURCE_WAITING, "%s", what);
 }
 
 static bool test_and_feed(struct source *source)
@@ -114,7 +116,7 @@ static void on_end_of_file(struct source *source)
 		set_state(source, SOURCE_EXHAUSTED,
 			  "end of file after %zu of the %d bytes that the start-up test needs",
 			  source->filled, BATCH_SIZE);
-	else if (source->status.state != SOURCE_FAILED)
+	else
 		set_state(source, SOURCE_EXHAUSTED, "end of file");
 	/* A terminal that has hung up works again only once it is opened again. */
 	if (S_ISCHR(source->input.type))
@@ -244,6 +246,16 @@ struct source *source_create(const struct source_config *config, const struct co
 	source->input.done = on_input;
 	source->input.owner = source;
 	return source;
+}
+
+void source_inherit_failure(struct source *source, const struct source *predecessor)
+{
+	struct source_config config = source->status.config;
+
+	if (predecessor->status.state != SOURCE_FAILED)
+		return;
+	source->status = predecessor->status;
+	source->status.config = config;
 }
 
 void source_retire(struct source *source)

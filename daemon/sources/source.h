@@ -31,6 +31,8 @@ struct source {
 struct source *source_create(const struct source_config *config, const struct config *schedule);
 /* Starts on a batch, or notes that the last one is still awaited, and sets @due_ms. */
 void source_gather(struct source *source, uint64_t now_ms);
+/* For a new source that reads what @predecessor did: other settings repair nothing. */
+void source_inherit_failure(struct source *source, const struct source *predecessor);
 /* Ends its feeding and wipes its samples. May be repeated, to cancel a read again. */
 void source_retire(struct source *source);
 /* Frees a retired source, unless a read may still write to it. */

@@ -145,6 +145,43 @@ def test_bad_samples_queued_in_a_fifo_do_not_outlast_the_fault(daemon, writer):
     daemon.wait_for_source("usb", bytes=BATCH, failures=1)
 
 
+def end_the_file(daemon):
+    pass
+
+
+def remove_the_file(daemon):
+    (daemon.folder / "seed").unlink()
+
+
+def replace_the_file_by_a_short_one(daemon):
+    daemon.file("new", noise(BATCH - 1))
+    os.rename(daemon.folder / "new", daemon.folder / "seed")
+
+
+def reload_with_another_claim(daemon):
+    daemon.configure(daemon.file("seed") + "min_entropy = 0.5", built_in=["getrandom"])
+    daemon.reload()
+
+
+@pytest.mark.parametrize(
+    "event",
+    [end_the_file, remove_the_file, replace_the_file_by_a_short_one, reload_with_another_claim],
+)
+def test_failed_source_stays_failed_until_a_startup_test_passes(daemon, event):
+    daemon.configure(daemon.file("seed", bytes(1500)), built_in=["getrandom"])
+    daemon.start()
+    daemon.wait_for_source("seed", failures=1)
+    event(daemon)
+    daemon.wait_for_feeds(15)
+    expected = {"state": "failed", "detail": "repetition count test", "failures": 1, "bytes": 0}
+    assert daemon.source("seed").items() >= expected.items()
+    assert 'fastrand_source_state{source="seed",state="failed"} 1' in daemon.request("/metrics")[1]
+
+    daemon.file("new", noise(BATCH))
+    os.rename(daemon.folder / "new", daemon.folder / "seed")
+    daemon.wait_for_source("seed", state="exhausted", bytes=BATCH)
+
+
 def test_biased_source_fails_the_proportion_test(daemon):
     biased = bytes(byte if i % 3 else 7 for i, byte in enumerate(noise(BATCH)))
     daemon.configure(daemon.file("biased", biased) + "min_entropy = 4")
