@@ -7,6 +7,11 @@
 
 #include "daemon/util.h"
 
+void log_init(void);
+/* From here on, logging never waits for the reader. Returns 0 or a negative errno. */
+int log_start_thread(void);
+void log_drain(uint64_t deadline_ms);
+
 PRINTF_LIKE(2, 3) void log_line(int priority, const char *format, ...);
 
 #define log_error(...) log_line(LOG_ERR, __VA_ARGS__)

@@ -17,9 +17,11 @@
 #include "daemon/thread.h"
 
 #define RING_ENTRIES 64
+#define SHORTAGE_PAUSE_MS 10
 
 static struct io_uring ring;
 static bool have_ring;
+static int ring_error, forbid_error;
 static struct loop_request *on_threads;
 static eventfd_t wake_count;
 static struct loop_request wake_request = {
@@ -35,21 +37,25 @@ static void on_interrupt(int signal)
 
 int loop_init(void)
 {
-	int err;
-
 	wake_request.fd = eventfd(0, EFD_CLOEXEC);
 	if (wake_request.fd < 0)
 		return -errno;
 	sigaction(THREAD_INTERRUPT, &(struct sigaction){ .sa_handler = on_interrupt }, NULL);
 
-	err = ring_open_restricted(&ring, RING_ENTRIES);
-	have_ring = !err;
-	if (err)
-		log_info("io_uring is not available (%s); reading with threads", strerror(-err));
-	err = ring_forbid_others();
-	if (err)
-		log_warning("cannot forbid further io_uring instances: %s", strerror(-err));
+	ring_error = ring_open_restricted(&ring, RING_ENTRIES);
+	have_ring = !ring_error;
+	forbid_error = ring_forbid_others();
 	return 0;
+}
+
+void loop_log_limits(void)
+{
+	if (ring_error)
+		log_info("io_uring is not available (%s); reading with threads",
+			 strerror(-ring_error));
+	if (forbid_error)
+		log_warning("cannot forbid further io_uring instances: %s",
+			    strerror(-forbid_error));
 }
 
 const char *loop_backend(void)
@@ -200,7 +206,10 @@ static int wait_on_ring(uint64_t timeout_ms)
 		err = io_uring_submit(&ring);
 	if (err >= 0)
 		err = io_uring_wait_cqe_timeout(&ring, &completion, &timeout);
-	if (err < 0 && err != -ETIME && err != -EINTR && err != -EAGAIN && err != -EBUSY)
+	/* The kernel is short of memory, and asking again at once would spin. */
+	if (err == -EAGAIN || err == -EBUSY || err == -ENOMEM)
+		poll(NULL, 0, SHORTAGE_PAUSE_MS);
+	else if (err < 0 && err != -ETIME && err != -EINTR)
 		return err;
 
 	while (io_uring_peek_cqe(&ring, &completion) == 0) {

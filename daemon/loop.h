@@ -31,6 +31,8 @@ struct loop_request {
 
 /* Call before starting any thread. Functions that return int return 0 or a negative errno. */
 int loop_init(void);
+/* Logs what loop_init() had to do without. Apart from it, since the log needs a thread. */
+void loop_log_limits(void);
 /* "io_uring" or "threads". */
 const char *loop_backend(void);
 

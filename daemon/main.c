@@ -1,18 +1,25 @@
 // SPDX-License-Identifier: MIT
-/* fastrandd: start-up, signals, and what systemd is told. */
+/*
+ * fastrandd: start-up, signals and shutdown. Once it runs, the main thread waits in loop_wait() and
+ * nowhere else, so nothing outside can hold up a feed or the exit.
+ */
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "daemon/config/options.h"
 #include "daemon/control.h"
-#include "daemon/stats/listener.h"
 #include "daemon/log.h"
 #include "daemon/loop.h"
-#include "daemon/config/options.h"
+#include "daemon/notify.h"
 #include "daemon/seedd.h"
+#include "daemon/stats/http.h"
+#include "daemon/stats/listener.h"
+
+/* How long the last messages may wait for their readers. */
+#define DRAIN_MS 1000
 
 static volatile sig_atomic_t stop_asked, reload_asked;
 static struct options options;
@@ -31,11 +38,15 @@ static void on_signal(int signal)
 static void catch_signals(void)
 {
 	const struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
+	sigset_t none;
 
 	sigaction(SIGHUP, &action, NULL);
 	sigaction(SIGINT, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
 	signal(SIGPIPE, SIG_IGN);
+	/* The mask is inherited. */
+	sigemptyset(&none);
+	pthread_sigmask(SIG_SETMASK, &none, NULL);
 }
 
 static bool apply_config(void)
@@ -46,33 +57,39 @@ static bool apply_config(void)
 	return false;
 }
 
-static void reload(void)
+/* On a thread, since the file system may hang. Nothing else uses @config meanwhile. */
+static ssize_t load_config(struct loop_request *request)
 {
-	reload_asked = false;
-	sd_notify(0, "RELOADING=1");
-	status.reload_failed = !config_load(options.config, &config) || !apply_config();
+	(void)request;
+	return config_load(options.config, &config);
+}
+
+static void finish_reload(void *owner, ssize_t loaded)
+{
+	(void)owner;
+	status.reload_failed = !loaded || !apply_config();
 	if (status.reload_failed)
 		log_warning("keeping the running configuration");
 	else
 		log_info("configuration reloaded");
-	sd_notify(0, "READY=1");
+	notify_post("READY=1");
 }
 
-/* Pings the watchdog if it is time to, and returns when it next will be. */
-static uint64_t tend_watchdog(void)
+/* A signal that comes during a reload is served after it. */
+static void reload_if_asked(void)
 {
-	static uint64_t next_ms;
-	uint64_t timeout_us;
+	static struct loop_request request = { .done = finish_reload };
+	int err;
 
-	if (ms_until(next_ms))
-		return next_ms;
-	if (sd_watchdog_enabled(0, &timeout_us) > 0) {
-		sd_notify(0, "WATCHDOG=1");
-		next_ms = monotonic_ms() + timeout_us / 1000 / 3 + 1;
-	} else {
-		next_ms = UINT64_MAX;
+	if (!reload_asked || request.pending)
+		return;
+	reload_asked = false;
+	notify_post("RELOADING=1");
+	err = loop_call(&request, load_config);
+	if (err) {
+		log_error("cannot reload: %s", strerror(-err));
+		finish_reload(NULL, false);
 	}
-	return next_ms;
 }
 
 static uint64_t gather_and_publish(void)
@@ -84,16 +101,15 @@ static uint64_t gather_and_publish(void)
 	return next_ms;
 }
 
-static bool run(void)
+static bool run_until_stopped(void)
 {
 	while (!stop_asked) {
 		uint64_t gather_ms, watchdog_ms;
 		int err;
 
-		if (reload_asked)
-			reload();
+		reload_if_asked();
 		gather_ms = gather_and_publish();
-		watchdog_ms = tend_watchdog();
+		watchdog_ms = notify_watchdog();
 		err = loop_wait(MIN(gather_ms, watchdog_ms));
 		if (err) {
 			log_error("the event loop failed: %s", strerror(-err));
@@ -104,7 +120,7 @@ static bool run(void)
 }
 
 /* @listeners holds the Unix socket already. */
-static bool serve(int *listeners)
+static bool serve_and_feed(int *listeners)
 {
 	bool ok;
 
@@ -118,18 +134,45 @@ static bool serve(int *listeners)
 	if (!http_start(listeners, 1 + options.listen_count, options.sysfs))
 		return false;
 
-	sd_notify(0, "READY=1");
-	ok = run();
-	sd_notify(0, "STOPPING=1");
-	http_stop();
+	notify_post("READY=1");
+	ok = run_until_stopped();
+	notify_post("STOPPING=1");
 	return ok;
+}
+
+static int run_daemon(void)
+{
+	int listeners[MAX_LISTENERS], err;
+	bool ok;
+
+	if (!control_open(options.control))
+		return EXIT_NO_MODULE;
+	if (!apply_config())
+		return EXIT_FAILURE;
+	err = loop_init() ?: log_start_thread() ?: notify_start_thread();
+	if (err) {
+		log_error("cannot start the event loop: %s", strerror(-err));
+		return EXIT_FAILURE;
+	}
+	loop_log_limits();
+	status.io_backend = loop_backend();
+	catch_signals();
+	listeners[0] = listener_open_unix(options.socket, control_group());
+	if (listeners[0] < 0)
+		return EXIT_FAILURE;
+
+	ok = serve_and_feed(listeners);
+	seedd_stop();
+	unlink(options.socket);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
 {
-	int listeners[HTTP_MAX_LISTENERS], err;
-	bool ok;
+	uint64_t deadline_ms;
+	int exit_status;
 
+	log_init();
 	options_parse(&options, argc, argv);
 	if (!config_load(options.config, &config))
 		return EXIT_USAGE;
@@ -138,23 +181,9 @@ int main(int argc, char **argv)
 		return fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;
 	}
 
-	if (!control_open(options.control))
-		return EXIT_NO_MODULE;
-	if (!apply_config())
-		return EXIT_FAILURE;
-	err = loop_init();
-	if (err) {
-		log_error("cannot start the event loop: %s", strerror(-err));
-		return EXIT_FAILURE;
-	}
-	status.io_backend = loop_backend();
-	catch_signals();
-	listeners[0] = listener_open_unix(options.socket, control_group());
-	if (listeners[0] < 0)
-		return EXIT_FAILURE;
-
-	ok = serve(listeners);
-	seedd_stop();
-	unlink(options.socket);
-	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+	exit_status = run_daemon();
+	deadline_ms = monotonic_ms() + DRAIN_MS;
+	notify_drain(deadline_ms);
+	log_drain(deadline_ms);
+	return exit_status;
 }

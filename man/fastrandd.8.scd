@@ -25,8 +25,12 @@ that is restricted to reading, and the daemon then denies itself any other ring.
 Where io_uring is forbidden, or older than Linux 5.15, it says so once and reads
 with threads.
 
-The daemon stays in the foreground and logs to standard error. It keeps the
-control node open, so stop it before unloading the module.
+Nor is feeding or shutdown held up by a client, by a reader of the log or a
+service manager that stalls, or by a reload from a file system that hangs.
+
+The daemon stays in the foreground and logs to standard error. While the log is
+not read it keeps the newest 256 lines, and later says how many it dropped. It
+keeps the control node open, so stop it before unloading the module.
 
 # OPTIONS
 
@@ -77,7 +81,9 @@ control node open, so stop it before unloading the module.
 *failed*
 	A health test or a read failed, and none of that batch was fed. The next
 	try is after one interval; the delay doubles with each failure up to
-	*max_backoff*. A batch that passes a new start-up test ends the state.
+	*max_backoff*. Only a batch that passes a new start-up test ends the state:
+	the end of the file, a device that vanishes and a reload do not. To give
+	up on the source, disable it.
 
 # STATISTICS
 
@@ -88,8 +94,10 @@ curl --unix-socket /run/fastrand/fastrandd.sock http://localhost/status
 ```
 
 A connection gets one request, 16 KiB and 5 seconds. Each listening socket keeps
-32 connections, and drops the oldest to admit another. In names and paths,
-control characters and invalid UTF-8 appear as \\xNN.
+32 connections, and drops the oldest to admit another. Under a low limit on open
+files it keeps fewer, so that the sources and the other sockets have theirs. All
+clients together get a fifth of one processor. In names and paths, control
+characters and invalid UTF-8 appear as \\xNN.
 
 ## /healthz
 
@@ -175,7 +183,7 @@ and read access to _/dev/hwrng_. Members can also use the socket.
 
 *SIGTERM*, *SIGINT*
 	Wipe what was gathered and exit with status 0, without waiting for any
-	source.
+	source. The last lines of the log wait at most a second for their reader.
 
 # EXIT STATUS
 

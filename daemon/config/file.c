@@ -23,7 +23,7 @@ static const char *read_whole(int fd, char **text, size_t *len)
 
 	if (fstat(fd, &info))
 		return strerror(errno);
-	/* A FIFO would hold up the feeds during a reload. */
+	/* A FIFO or a device might never end. */
 	if (!S_ISREG(info.st_mode))
 		return "not a regular file";
 	*text = malloc(MAX_FILE_SIZE + 1);

@@ -3,7 +3,9 @@
 #ifndef DAEMON_OPTIONS_H
 #define DAEMON_OPTIONS_H
 
-#include "daemon/stats/http.h"
+#include <stdbool.h>
+
+#include "daemon/stats/clients.h"
 
 /* A restart would not help with either, and fastrandd.service knows them. */
 #define EXIT_USAGE 2
@@ -14,7 +16,7 @@ struct options {
 	const char *control; /* NULL for the module's node */
 	const char *sysfs;
 	const char *socket;
-	const char *listen[HTTP_MAX_LISTENERS - 1];
+	const char *listen[MAX_LISTENERS - 1];
 	size_t listen_count;
 	bool check_config;
 };

@@ -1,81 +1,35 @@
 // SPDX-License-Identifier: MIT
-/*
- * libmicrohttpd's own limits would let a client that trickles bytes hold a connection for hours,
- * and a few dozen such clients shut out the rest. So a connection gets one request and a fixed
- * time, and when a listener is full its oldest connection makes way. Each listener counts its own,
- * so that TCP clients cannot crowd out local ones.
- */
 #include "daemon/stats/http.h"
 
 #include <microhttpd.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "daemon/log.h"
 #include "daemon/stats/metrics.h"
 #include "daemon/stats/status.h"
 #include "daemon/thread.h"
 
-#define MAX_CLIENTS 32U
-#define CLIENT_LIFETIME_MS 5000
 #define CLIENT_MEMORY ((size_t)16 * 1024)
+/* However hard clients ask, they get this much processor time in each period. */
+#define CPU_PERIOD_MS 100
+#define CPU_ALLOWANCE_MS 20
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
-struct client {
-	struct MHD_Connection *connection;
-	uint64_t deadline_ms;
-};
-
-struct server {
-	struct MHD_Daemon *daemon;
-	struct client clients[MAX_CLIENTS]; /* oldest first */
-	size_t client_count;
-};
-
-static struct server servers[HTTP_MAX_LISTENERS];
-static size_t server_count;
+static struct MHD_Daemon *server;
+static size_t listener_count;
 static const char *sysfs_path;
-static pthread_t thread;
-static int stop_fd;
-
-static void forget_client(struct server *server, size_t index)
-{
-	server->client_count--;
-	memmove(&server->clients[index], &server->clients[index + 1],
-		(server->client_count - index) * sizeof(struct client));
-}
-
-/* The library sees the end of the stream, and closes the connection. */
-static void drop_oldest(struct server *server)
-{
-	const union MHD_ConnectionInfo *info = MHD_get_connection_info(
-		server->clients[0].connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-
-	shutdown(info->connect_fd, SHUT_RDWR);
-	forget_client(server, 0);
-}
 
 static void on_connection(void *argument, struct MHD_Connection *connection, void **context,
 			  enum MHD_ConnectionNotificationCode event)
 {
-	struct server *server = argument;
+	const union MHD_ConnectionInfo *info =
+		MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD);
 
-	(void)context;
-	if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-		if (server->client_count == MAX_CLIENTS)
-			drop_oldest(server);
-		server->clients[server->client_count++] =
-			(struct client){ connection, monotonic_ms() + CLIENT_LIFETIME_MS };
-		return;
-	}
-	for (size_t i = 0; i < server->client_count; i++) {
-		if (server->clients[i].connection == connection)
-			forget_client(server, i);
-	}
+	(void)argument, (void)context;
+	if (event == MHD_CONNECTION_NOTIFY_CLOSED)
+		clients_forget(info->connect_fd);
 }
 
 static enum MHD_Result reply(struct MHD_Connection *connection, unsigned int code, const char *type,
@@ -153,73 +107,86 @@ static enum MHD_Result on_request(void *argument, struct MHD_Connection *connect
 		     "not found; try /metrics, /status or /healthz\n");
 }
 
-/* Does what is ready. Returns how many milliseconds the rest can wait. */
-static uint64_t run_server(struct server *server)
+static void admit_client(size_t listener)
 {
-	MHD_UNSIGNED_LONG_LONG wait_ms;
+	/* The library wants the peer's address, which nothing here uses. */
+	const struct sockaddr peer = { .sa_family = AF_UNSPEC };
+	int fd = clients_accept(listener);
 
-	while (server->client_count && !ms_until(server->clients[0].deadline_ms))
-		drop_oldest(server);
-	MHD_run(server->daemon);
-
-	if (MHD_get_timeout(server->daemon, &wait_ms) == MHD_NO)
-		wait_ms = UINT64_MAX;
-	return server->client_count ? MIN(wait_ms, ms_until(server->clients[0].deadline_ms)) :
-				      wait_ms;
+	if (fd >= 0 && MHD_add_connection(server, fd, &peer, sizeof(peer)) == MHD_NO)
+		clients_forget(fd);
+	/* Closes the connection that made way, before another listener needs a descriptor. */
+	MHD_run(server);
 }
 
-static void *serve(void *argument)
+static void rest_if_over_allowance(void)
 {
-	struct pollfd fds[1 + HTTP_MAX_LISTENERS] = { { .fd = stop_fd, .events = POLLIN } };
+	static uint64_t period_start_ms, cpu_at_start_ms;
+	uint64_t used_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID) - cpu_at_start_ms;
 
-	for (size_t i = 0; i < server_count; i++) {
-		fds[1 + i].fd =
-			MHD_get_daemon_info(servers[i].daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
-		fds[1 + i].events = POLLIN;
+	if (used_ms >= CPU_ALLOWANCE_MS)
+		poll(NULL, 0, (int)ms_until(period_start_ms + CPU_PERIOD_MS));
+	if (!ms_until(period_start_ms + CPU_PERIOD_MS)) {
+		period_start_ms = monotonic_ms();
+		cpu_at_start_ms += used_ms;
 	}
-	while (!fds[0].revents) {
-		uint64_t wait_ms = INT32_MAX;
+}
 
-		for (size_t i = 0; i < server_count; i++) {
-			uint64_t server_ms = run_server(&servers[i]);
+static void serve_what_comes(void)
+{
+	struct pollfd fds[MAX_LISTENERS + 1];
+	uint64_t wait_ms = clients_prepare_poll(fds);
+	MHD_UNSIGNED_LONG_LONG library_ms;
 
-			wait_ms = MIN(wait_ms, server_ms);
-		}
-		poll(fds, 1 + server_count, (int)wait_ms);
+	fds[listener_count] = (struct pollfd){
+		.fd = MHD_get_daemon_info(server, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
+		.events = POLLIN,
+	};
+	if (MHD_get_timeout(server, &library_ms) == MHD_YES)
+		wait_ms = MIN(wait_ms, library_ms);
+	/* It fails if the limit on descriptors has been lowered below their number. */
+	if (poll(fds, listener_count + 1, (int)MIN(wait_ms, INT32_MAX)) < 0)
+		poll(NULL, 0, CPU_PERIOD_MS);
+
+	for (size_t i = 0; i < listener_count; i++) {
+		if (fds[i].revents)
+			admit_client(i);
+	}
+	clients_expire();
+	MHD_run(server);
+}
+
+static void *serve_for_ever(void *argument)
+{
+	for (;;) {
+		serve_what_comes();
+		rest_if_over_allowance();
 	}
 	return argument;
 }
 
 bool http_start(const int *listeners, size_t count, const char *sysfs)
 {
-	sysfs_path = sysfs;
-	for (server_count = 0; server_count < count; server_count++) {
-		struct server *server = &servers[server_count];
+	pthread_t thread;
 
-		/* The library's limit leaves room for dropped connections not yet closed. */
-		/* clang-format off */
-		server->daemon = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, NULL,
-			MHD_OPTION_LISTEN_SOCKET, listeners[server_count],
-			MHD_OPTION_CONNECTION_LIMIT, 2 * MAX_CLIENTS,
-			MHD_OPTION_CONNECTION_MEMORY_LIMIT, CLIENT_MEMORY,
-			MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
-			MHD_OPTION_END);
-		/* clang-format on */
-		if (!server->daemon)
-			break;
-	}
-	stop_fd = eventfd(0, EFD_CLOEXEC);
-	if (server_count < count || stop_fd < 0 || thread_start(&thread, serve, NULL)) {
+	sysfs_path = sysfs;
+	listener_count = count;
+	clients_init(listeners, count);
+	/*
+	 * The library is handed connections, since its own accept() spins when descriptors run out.
+	 * Its limit leaves room for dropped connections that are not yet closed.
+	 */
+	/* clang-format off */
+	server = MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL,
+		on_request, NULL,
+		MHD_OPTION_CONNECTION_LIMIT, 2U * MAX_LISTENERS * MAX_CLIENTS_PER_LISTENER,
+		MHD_OPTION_CONNECTION_MEMORY_LIMIT, CLIENT_MEMORY,
+		MHD_OPTION_NOTIFY_CONNECTION, on_connection, NULL,
+		MHD_OPTION_END);
+	/* clang-format on */
+	if (!server || thread_start(&thread, serve_for_ever, NULL)) {
 		log_error("cannot start the HTTP server: out of memory, files or threads");
 		return false;
 	}
 	return true;
-}
-
-void http_stop(void)
-{
-	eventfd_write(stop_fd, 1);
-	pthread_join(thread, NULL);
-	for (size_t i = 0; i < server_count; i++)
-		MHD_stop_daemon(servers[i].daemon);
 }

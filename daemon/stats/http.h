@@ -6,10 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define HTTP_MAX_LISTENERS 8
+#include "daemon/stats/clients.h"
 
-/* Takes over the listening sockets. Logs a failure. */
+/* Takes over the listening sockets, and serves until the process ends. Logs a failure. */
 bool http_start(const int *listeners, size_t count, const char *sysfs);
-void http_stop(void);
 
 #endif

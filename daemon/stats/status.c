@@ -39,6 +39,17 @@ void status_fetch(struct status *status)
 	copy_locked(status, &published);
 }
 
+size_t status_count_files(void)
+{
+	size_t count = 0;
+
+	pthread_mutex_lock(&lock);
+	for (size_t i = 0; i < published.source_count; i++)
+		count += published.sources[i].config.kind == SOURCE_FILE;
+	pthread_mutex_unlock(&lock);
+	return count;
+}
+
 const char *status_problem(const struct status *status)
 {
 	if (status->feeds.failing)

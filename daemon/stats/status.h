@@ -50,6 +50,8 @@ struct status {
 /* The lock between these two is held only for a copy, so no reader can delay a feed. */
 void status_publish(const struct status *status);
 void status_fetch(struct status *status);
+/* How many of the published sources read a file. */
+size_t status_count_files(void);
 
 /* NULL while the module is being fed, else why it is not. */
 const char *status_problem(const struct status *status);

@@ -18,6 +18,7 @@ from tools.paths import BUILD
 RELEASE = [BUILD / "fastrandd"]
 SANITIZED = [BUILD / "tests/daemon/fastrandd"]
 WITHOUT_IO_URING = [BUILD / "tests/daemon/without_io_uring"]
+MOCK_SYSTEM = BUILD / "tests/daemon/mock_system.so"
 BATCH = 1024
 BUILT_IN = ("getrandom", "cpu", "hwrng")
 SYSFS = {
@@ -86,14 +87,24 @@ class Sandbox:
         paths |= {"sysfs": self.sysfs, "socket": self.socket}
         return [*self.command, *(f"--{name}={path}" for name, path in paths.items()), *more]
 
-    def start(self, *more: str, environment: Mapping[str, str] | None = None) -> None:
+    def start(
+        self, *more: str, environment: Mapping[str, str] | None = None, stderr: int | None = None
+    ) -> None:
         inherited = {k: v for k, v in os.environ.items() if k != "NOTIFY_SOCKET"}
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(
-                self.arguments(*more), stderr=log, env={**inherited, **(environment or {})}
+                self.arguments(*more),
+                stderr=stderr or log,
+                env={**inherited, **(environment or {})},
             )
         self.running = True
         wait_for(self._answers)
+
+    def start_on_mock_system(self, *more: str) -> None:
+        """See mock_system.c. The sanitizers let no library come before theirs."""
+        self.command = RELEASE
+        mock = {"LD_PRELOAD": MOCK_SYSTEM.name, "LD_LIBRARY_PATH": str(MOCK_SYSTEM.parent)}
+        self.start(*more, environment={**mock, "MOCK_FOLDER": str(self.folder)})
 
     def _answers(self) -> bool:
         if self.process.poll() is not None:
@@ -122,11 +133,16 @@ class Sandbox:
     def log(self) -> str:
         return (self.folder / "log").read_text()
 
+    def wait_for_log(self, text: str) -> str:
+        """A thread writes the log, which may thus lag behind the status."""
+        wait_for(lambda: text in self.log())
+        return self.log()
+
     def fed(self) -> bytes:
         return self.control.read_bytes()
 
     def port(self) -> int:
-        return int(re.findall(r"listening on 127.0.0.1:(\d+)", self.log())[0])
+        return int(re.findall(r"listening on 127.0.0.1:(\d+)", self.wait_for_log("listening"))[0])
 
     def connect(self, *, tcp: bool = False) -> socket.socket:
         if tcp:
@@ -170,6 +186,12 @@ class Sandbox:
     def cpu_seconds(self) -> float:
         """Of all its threads, those that have ended included."""
         return time.clock_gettime(~self.process.pid << 3 | 2)
+
+    def cpu_share(self, seconds: float = 0.5) -> float:
+        """How much of one processor it uses over that time."""
+        cpu, wall = self.cpu_seconds(), time.monotonic()
+        time.sleep(seconds)
+        return (self.cpu_seconds() - cpu) / (time.monotonic() - wall)
 
     def open_files(self) -> list[str]:
         names = []

@@ -85,7 +85,7 @@ def test_refused_feeds_are_reported_and_not_counted(daemon):
     status = daemon.status()
     assert status["sources"][0]["bytes"] == 1024 * status["feeds"]
     assert daemon.request("/healthz") == (503, "the control node refused the last feed\n")
-    assert daemon.log().count("cannot feed the module") == 1
+    assert daemon.wait_for_log("cannot feed").count("cannot feed the module") == 1
 
 
 def test_other_requests(daemon):

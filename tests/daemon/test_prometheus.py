@@ -35,7 +35,7 @@ def test_names_stay_text_in_json_and_logs(awkward):
     assert status["sources"][1]["path"] == f"{awkward.folder}/{AWKWARD_AS_TEXT}"
     assert status["module"]["driver"] == f"{AWKWARD_AS_TEXT}\\x0aforged 1"
     assert status["module"]["reseeds"][f"\\x0a{AWKWARD_AS_TEXT}"] == 3
-    assert f"fastrandd: source {AWKWARD_AS_TEXT}: ok" in awkward.log().splitlines()
+    awkward.wait_for_log(f"\nfastrandd: source {AWKWARD_AS_TEXT}: ok\n")
 
 
 def test_promtool_accepts_the_metrics(awkward, prometheus_bin):

@@ -111,9 +111,7 @@ def test_ready_ended_and_blocked_sources_do_not_spin(daemon, writer):
     daemon.start()
     daemon.wait_for_source("ready", state="ok")
     daemon.wait_for_source("ended", state="exhausted")
-    before = daemon.cpu_seconds()
-    time.sleep(0.3)
-    assert daemon.cpu_seconds() - before < 0.03
+    assert daemon.cpu_share(0.3) < 0.1
     assert daemon.fed() == noise(BATCH)
 
 
@@ -128,7 +126,7 @@ def test_source_stuck_mid_run_is_set_aside_and_recovers(daemon, writer):
     pipe.write(noise(900, seed=1) + STUCK[900:])
     source = daemon.wait_for_source("usb", failures=1, health_failures=1, state="failed")
     assert source["detail"] == "repetition count test"
-    assert "source usb: failed: repetition count test" in daemon.log()
+    daemon.wait_for_log("source usb: failed: repetition count test")
 
     pipe.write(noise(BATCH, seed=2))
     daemon.wait_for_source("usb", bytes=3 * BATCH)
@@ -204,6 +202,7 @@ def test_backoff_doubles_to_its_limit_and_ends_with_a_good_batch(daemon):
     started = time.monotonic()
     daemon.start()
     daemon.wait_for_source("stuck", failures=8)
+    assert daemon.stop() == 0
     delays = [int(ms) for ms in re.findall(r"next try in (\d+)ms", daemon.log())]
     assert delays == [10, 20, 40, 80, 160, 200, 200, 10]
     assert time.monotonic() - started > 0.7
