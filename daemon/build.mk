@@ -1,13 +1,13 @@
 NEEDS_build += liburing-dev:liburing.pc libmicrohttpd-dev:libmicrohttpd.pc \
 	libjansson-dev:jansson.pc libsystemd-dev:libsystemd.pc
 
-DAEMON_SOURCES := $(wildcard daemon/*.c daemon/*/*.c)
+DAEMON_SOURCES := $(wildcard daemon/*.c daemon/*/*.c sysfs/*.c)
 DAEMON_PACKAGES := liburing libmicrohttpd jansson libsystemd
 DAEMON_LIBS = $(call pkg_libs,$(DAEMON_PACKAGES)) -lm -pthread
 PRODUCTS += $(BUILD)/fastrandd
 
 $(foreach flavour,release sanitized,$(call objects,$(flavour),$(DAEMON_SOURCES))): \
-	EXTRA_FLAGS = -D_FILE_OFFSET_BITS=64 $(call pkg_cflags,$(DAEMON_PACKAGES))
+	EXTRA_FLAGS = $(call pkg_cflags,$(DAEMON_PACKAGES))
 
 $(BUILD)/fastrandd: LIBS = $(DAEMON_LIBS)
 $(BUILD)/fastrandd: $(call objects,release,$(DAEMON_SOURCES))

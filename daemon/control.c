@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -69,4 +70,9 @@ bool control_feed(const void *batch, size_t len)
 const struct feed_status *control_status(void)
 {
 	return &feeds;
+}
+
+int control_run_selftests(void)
+{
+	return ioctl(control_fd, FASTRAND_IOC_SELFTEST) ? -errno : 0;
 }

@@ -14,5 +14,7 @@ bool control_open(const char *path);
 gid_t control_group(void);
 bool control_feed(const void *batch, size_t len);
 const struct feed_status *control_status(void);
+/* Blocks. Returns 0, -EBADMSG for a wrong answer, -ENOTTY from an older module, or the like. */
+int control_run_selftests(void);
 
 #endif

@@ -15,6 +15,7 @@
 #include "daemon/loop.h"
 #include "daemon/notify.h"
 #include "daemon/seedd.h"
+#include "daemon/selftest.h"
 #include "daemon/stats/http.h"
 #include "daemon/stats/listener.h"
 
@@ -92,25 +93,28 @@ static void reload_if_asked(void)
 	}
 }
 
-static uint64_t gather_and_publish(void)
+/* Returns when more will be due. */
+static uint64_t start_due_work(void)
 {
-	uint64_t next_ms = seedd_run();
+	uint64_t gather_ms = seedd_run();
+	uint64_t selftest_ms = selftest_run(options.selftest_interval_ms);
 
 	seedd_describe(&status);
+	status.selftest = *selftest_status();
 	status_publish(&status);
-	return next_ms;
+	return MIN(gather_ms, selftest_ms);
 }
 
 static bool run_until_stopped(void)
 {
 	while (!stop_asked) {
-		uint64_t gather_ms, watchdog_ms;
+		uint64_t work_ms, watchdog_ms;
 		int err;
 
 		reload_if_asked();
-		gather_ms = gather_and_publish();
+		work_ms = start_due_work();
 		watchdog_ms = notify_watchdog();
-		err = loop_wait(MIN(gather_ms, watchdog_ms));
+		err = loop_wait(MIN(work_ms, watchdog_ms));
 		if (err) {
 			log_error("the event loop failed: %s", strerror(-err));
 			return false;
@@ -130,7 +134,7 @@ static bool serve_and_feed(int *listeners)
 			return false;
 	}
 	/* Before anyone can ask, so that a daemon that is ready has fed the module. */
-	gather_and_publish();
+	start_due_work();
 	if (!http_start(listeners, 1 + options.listen_count, options.sysfs))
 		return false;
 
@@ -157,7 +161,7 @@ static int run_daemon(void)
 	loop_log_limits();
 	status.io_backend = loop_backend();
 	catch_signals();
-	listeners[0] = listener_open_unix(options.socket, control_group());
+	listeners[0] = listener_open_unix(options.socket, control_group(), options.stats_group);
 	if (listeners[0] < 0)
 		return EXIT_FAILURE;
 

@@ -20,6 +20,9 @@ files, FIFOs and devices.
 What is fed is added to the kernel's own randomness and never replaces it. The
 device stays safe and working with a broken source, and with no daemon at all.
 
+At start and then once an hour, it has the module repeat its self-tests. A module
+too old for that is no fault.
+
 A source that is blocked or slow delays no other. Reads go through an io_uring
 that is restricted to reading, and the daemon then denies itself any other ring.
 Where io_uring is forbidden, or older than Linux 5.15, it says so once and reads
@@ -50,6 +53,15 @@ keeps the control node open, so stop it before unloading the module.
 *--socket* _PATH_
 	The Unix socket. Its mode is 0660. Its group is the control node's when
 	root runs the daemon, and otherwise the daemon's own.
+
+*--stats-group* _NAME_
+	A second group that may use the Unix socket, through an access control
+	list. The default is *fastrand-stats*, if that group exists at start.
+
+*--selftest-interval* _DURATION_
+	The time between the module's self-tests, written as in
+	*fastrandd.conf*(5). Default 1h. One that could not run is tried again
+	within a minute.
 
 *--control* _PATH_
 	Where to write batches, in place of _/dev/fastrand-ctl_.
@@ -103,8 +115,8 @@ characters and invalid UTF-8 appear as \\xNN.
 
 200 while the module is being fed. 503, with the reason, if the control node
 refused the last batch or no source has delivered for three intervals and two
-seconds. One failed source among working ones does not make the daemon
-unhealthy.
+seconds. A failed source among working ones, or a failed self-test, does not
+change the answer: *fastrand status --check* covers those too.
 
 ## /status
 
@@ -123,8 +135,15 @@ What has never happened, or cannot be read, is null.
 *feeds*, *feed_errors*, *last_feed*
 	Batches written, batches refused, and when the last was written.
 
+*selftest*, *selftest_interval*
+	How the daemon's last request for the module's self-tests ended: "passed",
+	"failed", "unsupported" (an older module) or "error" (they could not run).
+	The time between requests, in seconds.
+
 *module*
-	*loaded*, *version*, *generator*, *driver*, *backend*, *clone_detection*,
+	*loaded*, *version*, *generator*, *driver*, *builtin_driver*, *backend*,
+	*clone_detection*, *clone_detection_level*, *clone_detection_source*,
+	*selftest*, *last_selftest*,
 	*generation*, *bytes*, *reads*, *last_reseed*, and *reseeds* by cause. See
 	*fastrand*(4).
 
@@ -135,7 +154,9 @@ What has never happened, or cannot be read, is null.
 
 ## /metrics
 
-The same values in Prometheus's text format. A null has no sample.
+The same values in Prometheus's text format. A null has no sample. Clones are
+not detected at level 0, detected once the kernel reports them at 1, and at once
+at 2.
 
 ```
 fastrand_module_loaded
@@ -146,6 +167,10 @@ fastrand_reseeds_total{cause}
 fastrand_last_reseed_timestamp_seconds
 fastrand_generation
 fastrand_clone_detection
+fastrand_clone_detection_level
+fastrand_clone_detection_info{level, source}
+fastrand_selftest_failed
+fastrand_last_selftest_timestamp_seconds
 
 fastrand_daemon_info{version, io}
 fastrand_daemon_healthy
@@ -154,6 +179,7 @@ fastrand_daemon_reload_failed
 fastrand_daemon_feeds_total
 fastrand_daemon_feed_errors_total
 fastrand_daemon_last_feed_timestamp_seconds
+fastrand_daemon_selftest_interval_seconds
 
 fastrand_source_state{source, state}
 fastrand_source_bytes_total{source}
@@ -172,7 +198,8 @@ _/home_, _/root_ or the system's _/tmp_. Another device needs a drop-in with
 lifts *PrivateNetwork=*, *RestrictAddressFamilies=* and *IPAddressDeny=*.
 
 The udev rule gives the group fastrand the control node, the module's counters
-and read access to _/dev/hwrng_. Members can also use the socket.
+and read access to _/dev/hwrng_. Members can also use the socket. The group
+fastrand-stats can use the socket and nothing else.
 
 # SIGNALS
 

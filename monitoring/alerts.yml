@@ -41,6 +41,24 @@ groups:
         annotations:
           summary: Source {{ $labels.source }} has stopped delivering.
 
+      - alert: FastrandSelftestFailed
+        expr: fastrand_selftest_failed == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: A cipher of the module gave a wrong answer. Its devices give no output.
+
+      # A module that tests itself only as it loads has no timestamp, and raises nothing.
+      - alert: FastrandSelftestOverdue
+        expr: >
+          time() - fastrand_last_selftest_timestamp_seconds
+            > 3 * fastrand_daemon_selftest_interval_seconds
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The module's self-tests no longer run. The daemon's log says why.
+
       - alert: FastrandReloadFailed
         expr: fastrand_daemon_reload_failed == 1
         for: 5m

@@ -86,3 +86,34 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, source: usb }
             exp_annotations: { summary: Source usb has stopped delivering. }
+
+  - name: a wrong answer, at once
+    interval: 1m
+    input_series:
+      - { series: 'fastrand_selftest_failed{instance="bad"}', values: 0x9 1x5 }
+      - { series: 'fastrand_selftest_failed{instance="good"}', values: 0x15 }
+    alert_rule_test:
+      - { eval_time: 9m, alertname: FastrandSelftestFailed, exp_alerts: [] }
+      - eval_time: 10m
+        alertname: FastrandSelftestFailed
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: bad }
+            exp_annotations:
+              summary: A cipher of the module gave a wrong answer. Its devices give no output.
+
+  - name: self-tests that have stopped, but not a module that cannot repeat them
+    interval: 1m
+    input_series:
+      - { series: 'fastrand_daemon_selftest_interval_seconds{instance="bad"}', values: 3600x200 }
+      - { series: 'fastrand_last_selftest_timestamp_seconds{instance="bad"}', values: 1x200 }
+      - { series: 'fastrand_daemon_selftest_interval_seconds{instance="good"}', values: 3600x200 }
+      - { series: 'fastrand_last_selftest_timestamp_seconds{instance="good"}', values: 1+60x200 }
+      - { series: 'fastrand_daemon_selftest_interval_seconds{instance="old"}', values: 3600x200 }
+    alert_rule_test:
+      - { eval_time: 170m, alertname: FastrandSelftestOverdue, exp_alerts: [] }
+      - eval_time: 190m
+        alertname: FastrandSelftestOverdue
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: bad }
+            exp_annotations:
+              summary: The module's self-tests no longer run. The daemon's log says why.

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Removes the user and group fastrand. Part of both `make teardown` and the package's purge.
+# Removes the user fastrand and both groups. Part of both `make teardown` and the package's purge.
 if getent group fastrand >/dev/null; then
 	# What udev gave to the group must not pass to the next one that gets its number.
 	for file in /dev/hwrng /dev/fastrand-ctl /sys/class/misc/fastrand/counters/*; do
@@ -12,6 +12,8 @@ fi
 if getent passwd fastrand >/dev/null; then
 	userdel fastrand || echo "The user fastrand could not be removed." >&2
 fi
-if getent group fastrand >/dev/null; then
-	groupdel fastrand || echo "The group fastrand could not be removed." >&2
-fi
+for group in fastrand fastrand-stats; do
+	if getent group "$group" >/dev/null; then
+		groupdel "$group" || echo "The group $group could not be removed." >&2
+	fi
+done

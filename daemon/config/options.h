@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "daemon/stats/clients.h"
+#include "daemon/stats/listener.h"
 
 /* A restart would not help with either, and fastrandd.service knows them. */
 #define EXIT_USAGE 2
@@ -16,6 +17,8 @@ struct options {
 	const char *control; /* NULL for the module's node */
 	const char *sysfs;
 	const char *socket;
+	gid_t stats_group; /* or NO_GROUP */
+	uint64_t selftest_interval_ms;
 	const char *listen[MAX_LISTENERS - 1];
 	size_t listen_count;
 	bool check_config;

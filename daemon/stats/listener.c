@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: MIT
 #include "daemon/stats/listener.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <libgen.h>
+#include <linux/posix_acl.h>
+#include <linux/posix_acl_xattr.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "daemon/log.h"
@@ -43,7 +47,30 @@ static const char *clear_path(const struct sockaddr_un *address)
 	return unlink(address->sun_path) ? strerror(errno) : NULL;
 }
 
-int listener_open_unix(const char *path, gid_t group)
+/* By an access control list, which an owner may set with no privilege and for any group. */
+static void admit_group(const char *path, gid_t group)
+{
+	const __le16 read_write = htole16(ACL_READ | ACL_WRITE);
+	const struct {
+		struct posix_acl_xattr_header header;
+		struct posix_acl_xattr_entry entries[5];
+	} list = {
+		{ htole32(POSIX_ACL_XATTR_VERSION) },
+		{
+			{ htole16(ACL_USER_OBJ), read_write, 0 },
+			{ htole16(ACL_GROUP_OBJ), read_write, 0 },
+			{ htole16(ACL_GROUP), read_write, htole32(group) },
+			{ htole16(ACL_MASK), read_write, 0 },
+			{ htole16(ACL_OTHER), 0, 0 },
+		},
+	};
+
+	if (lsetxattr(path, "system.posix_acl_access", &list, sizeof(list), 0))
+		log_warning("cannot open %s to group %u with an access control list: %s", path,
+			    group, strerror(errno));
+}
+
+int listener_open_unix(const char *path, gid_t group, gid_t second_group)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX }, scratch;
 	const char *problem;
@@ -67,6 +94,8 @@ int listener_open_unix(const char *path, gid_t group)
 	if (failed || (geteuid() == 0 && group != getegid() && lchown(path, -1, group)) ||
 	    listen(fd, SOMAXCONN))
 		return give_up(fd, path, strerror(errno));
+	if (second_group != NO_GROUP)
+		admit_group(path, second_group);
 	return fd;
 }
 

@@ -5,8 +5,13 @@
 
 #include <sys/types.h>
 
-/* Mode 0660. Root gives it to @group; anyone else's keeps their own. Replaces a stale socket. */
-int listener_open_unix(const char *path, gid_t group);
+#define NO_GROUP ((gid_t)-1)
+
+/*
+ * Mode 0660. Root gives it to @group; anyone else's keeps their own. @second_group, unless it is
+ * NO_GROUP, may connect as well. Replaces a stale socket.
+ */
+int listener_open_unix(const char *path, gid_t group, gid_t second_group);
 int listener_open_tcp(const char *address);
 
 #endif

@@ -20,6 +20,8 @@ static const struct metric module_metrics[] = {
 	{ "generation", "generation", "Rises whenever every generator must reseed." },
 	{ "clone_detection", "clone_detection", "Whether clones of this machine are detected." },
 	{ "last_reseed_timestamp_seconds", "last_reseed", "When a generator last reseeded." },
+	{ "last_selftest_timestamp_seconds", "last_selftest",
+	  "When the module last tested itself." },
 };
 
 static const struct metric daemon_metrics[] = {
@@ -29,6 +31,8 @@ static const struct metric daemon_metrics[] = {
 	{ "daemon_feeds_total", "feeds", "Batches fed to the module." },
 	{ "daemon_feed_errors_total", "feed_errors", "Batches that the control node refused." },
 	{ "daemon_last_feed_timestamp_seconds", "last_feed", "When a batch was last fed." },
+	{ "daemon_selftest_interval_seconds", "selftest_interval",
+	  "Time between the self-tests that the daemon asks for." },
 };
 
 static const struct metric source_metrics[] = {
@@ -84,6 +88,33 @@ static void print_table(FILE *out, const struct metric *table, size_t count, con
 	}
 }
 
+/* The sample is the place of @field's text among @choices, which end with NULL. */
+static void print_choice(FILE *out, const struct metric *metric, const char *const *choices,
+			 const json_t *object)
+{
+	print_heading(out, metric->name, metric->help);
+	for (int i = 0; choices[i]; i++) {
+		if (strcmp(choices[i], text_of(object, metric->field)) == 0)
+			fprintf(out, "fastrand_%s %d\n", metric->name, i);
+	}
+}
+
+static void print_clone_detection(FILE *out, const json_t *module)
+{
+	static const struct metric level = {
+		"clone_detection_level", "clone_detection_level",
+		"Clones are not detected (0), once the kernel reports them (1), or at once (2)."
+	};
+	const char *info[] = { "level", text_of(module, "clone_detection_level"), "source",
+			       text_of(module, "clone_detection_source"), NULL };
+
+	print_choice(out, &level, (const char *[]){ "none", "reported", "immediate", NULL },
+		     module);
+	print_heading(out, "clone_detection_info", "The level of clone detection, and its source.");
+	if (*text_of(module, level.field))
+		print_sample(out, "clone_detection_info", info, json_true());
+}
+
 static void print_module(FILE *out, const json_t *module)
 {
 	const char *info[] = { "version",   text_of(module, "version"),
@@ -91,12 +122,18 @@ static void print_module(FILE *out, const json_t *module)
 			       "driver",    text_of(module, "driver"),
 			       "backend",   text_of(module, "backend"),
 			       NULL };
+	static const struct metric selftest = {
+		"selftest_failed", "selftest",
+		"Whether the module's self-tests gave a wrong answer."
+	};
 	json_t *reseeds = json_object_get(module, "reseeds");
 
 	print_heading(out, "module_info", "The module's version, and the generator in use.");
 	if (json_is_true(json_object_get(module, "loaded")))
 		print_sample(out, "module_info", info, json_true());
 	print_table(out, module_metrics, ARRAY_SIZE(module_metrics), module);
+	print_clone_detection(out, module);
+	print_choice(out, &selftest, (const char *[]){ "passed", "failed", NULL }, module);
 
 	print_heading(out, "reseeds_total", "Reseeds of the module's generators.");
 	for (void *at = json_object_iter(reseeds); at; at = json_object_iter_next(reseeds, at)) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The module's attributes and counters, from sysfs. */
+/* The module's part of the status document. */
 #ifndef DAEMON_MODULE_H
 #define DAEMON_MODULE_H
 

@@ -18,6 +18,12 @@ const char *const source_state_names[SOURCE_STATE_COUNT] = {
 	[SOURCE_EXHAUSTED] = "exhausted", [SOURCE_FAILED] = "failed",
 };
 
+static const char *const selftest_result_names[] = {
+	[SELFTEST_NOT_YET] = NULL,    [SELFTEST_PASSED] = "passed",
+	[SELFTEST_FAILED] = "failed", [SELFTEST_UNSUPPORTED] = "unsupported",
+	[SELFTEST_ERROR] = "error",
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct status published;
 
@@ -94,7 +100,7 @@ json_t *status_document(const struct status *status, const char *sysfs)
 	for (size_t i = 0; i < status->source_count; i++)
 		json_array_append_new(sources, source_document(&status->sources[i]));
 	/* clang-format off */
-	return json_pack("{ss sb ss? ss sf sb sI sI so so so}",
+	return json_pack("{ss sb ss? ss sf sb sI sI so ss? sf so so}",
 		"version", FASTRAND_VERSION,
 		"healthy", !problem,
 		"problem", problem,
@@ -104,6 +110,8 @@ json_t *status_document(const struct status *status, const char *sysfs)
 		"feeds", (json_int_t)status->feeds.count,
 		"feed_errors", (json_int_t)status->feeds.errors,
 		"last_feed", time_or_null(status->feeds.last),
+		"selftest", selftest_result_names[status->selftest.result],
+		"selftest_interval", (double)status->selftest.interval_ms / 1000,
 		"module", module_document(sysfs),
 		"sources", sources);
 	/* clang-format on */

@@ -38,11 +38,25 @@ struct feed_status {
 	uint64_t last_ms; /* the same moment on the monotonic clock */
 };
 
+enum selftest_result {
+	SELFTEST_NOT_YET,
+	SELFTEST_PASSED,
+	SELFTEST_FAILED,
+	SELFTEST_UNSUPPORTED,
+	SELFTEST_ERROR
+};
+
+struct selftest_status {
+	enum selftest_result result; /* of the last request */
+	uint64_t interval_ms;
+};
+
 struct status {
 	const char *io_backend;
 	bool reload_failed;
 	uint64_t interval_ms;
 	struct feed_status feeds;
+	struct selftest_status selftest;
 	size_t source_count;
 	struct source_status sources[CONFIG_MAX_SOURCES];
 };

@@ -139,6 +139,8 @@ def test_mistakes_name_file_line_and_cause(daemon, content, line, cause):
         ("--bogus", 2, "bad option --bogus"),
         ("--listen", 2, "--listen needs a value"),
         ("--listen=9746", 2, "expected a numeric ADDRESS:PORT"),
+        ("--selftest-interval=often", 2, "often: expected a duration"),
+        ("--stats-group=no such", 2, "no such: there is no such group"),
         ("stray", 2, "unexpected argument stray"),
         ("--config={}/none", 2, "none: No such file"),
         ("--config={}", 2, "not a regular file"),

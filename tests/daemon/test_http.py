@@ -1,5 +1,6 @@
 """The statistics, their socket, and clients that misbehave."""
 
+import grp
 import os
 import shutil
 import signal
@@ -29,7 +30,12 @@ def test_status_and_metrics_report_the_module_and_sources(daemon):
         "generator": "aes256",
         "driver": "ctr-aes-aesni",
         "backend": "kernel",
+        "builtin_driver": "aes-vaes256",
         "clone_detection": True,
+        "clone_detection_level": "immediate",
+        "clone_detection_source": "vmgenid kernel",
+        "selftest": "passed",
+        "last_selftest": 1700000001,
         "generation": 7,
         "bytes": 2**60 + 1,
         "reads": 42,
@@ -42,6 +48,9 @@ def test_status_and_metrics_report_the_module_and_sources(daemon):
         "fastrand_reads_total 42",
         'fastrand_reseeds_total{cause="feed"} 5',
         "fastrand_clone_detection 1",
+        "fastrand_clone_detection_level 2",
+        'fastrand_clone_detection_info{level="immediate",source="vmgenid kernel"} 1',
+        "fastrand_last_selftest_timestamp_seconds 1700000001",
         'fastrand_module_info{version="9.8.7",generator="aes256",driver="ctr-aes-aesni",'
         'backend="kernel"} 1',
         'fastrand_source_state{source="hwrng",state="missing"} 1',
@@ -53,6 +62,23 @@ def test_status_and_metrics_report_the_module_and_sources(daemon):
     }
 
 
+@pytest.mark.parametrize(
+    ("detects", "level", "source"), [(0, "none", "none"), (1, "reported", "kernel")]
+)
+def test_a_module_from_before_levels_and_repeated_selftests(daemon, detects, level, source):
+    node = daemon.sysfs / "class/misc/fastrand"
+    for file in [*node.glob("clone_detection_*"), *node.glob("*selftest"), node / "builtin_driver"]:
+        file.unlink()
+    (node / "clone_detection").write_text(f"{detects}\n")
+    daemon.start()
+    module = daemon.status()["module"]
+    assert (module["clone_detection_level"], module["clone_detection_source"]) == (level, source)
+    assert module["selftest"] is module["last_selftest"] is module["builtin_driver"] is None
+    metrics = daemon.request("/metrics")[1]
+    assert f"\nfastrand_clone_detection_level {detects}\n" in metrics
+    assert "\nfastrand_selftest_failed" not in metrics
+
+
 def test_what_cannot_be_read_is_not_reported_as_zero(daemon):
     daemon.start()
     (daemon.sysfs / "class/misc/fastrand/counters/bytes").write_text("12 apples\n")
@@ -62,6 +88,7 @@ def test_what_cannot_be_read_is_not_reported_as_zero(daemon):
     metrics = daemon.request("/metrics")[1]
     assert "\nfastrand_module_loaded 0\n" in metrics
     assert "\nfastrand_bytes_total" not in metrics
+    assert "\nfastrand_clone_detection" not in metrics
 
 
 def test_healthz_follows_the_feeds(daemon, writer):
@@ -123,6 +150,21 @@ def test_roots_socket_takes_the_control_nodes_group(daemon):
     assert daemon.socket.stat().st_gid == 4321
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as other users")
+def test_both_groups_may_use_the_socket_and_nobody_else(daemon):
+    def may_connect(group):
+        test = ["test", "-w", daemon.socket]
+        return not subprocess.run(test, user=4000, group=group, extra_groups=[]).returncode
+
+    stats = next(group for group in grp.getgrall() if group.gr_gid)
+    os.chown(daemon.control, -1, 4321)
+    daemon.start(f"--stats-group={stats.gr_name}")
+    for folder in (daemon.folder, daemon.socket.parent):
+        folder.chmod(0o755)
+    assert [may_connect(group) for group in (4321, stats.gr_gid, 4322)] == [True, True, False]
+    assert stat.S_IMODE(daemon.socket.stat().st_mode) == 0o660
+
+
 def test_stale_socket_is_replaced_but_a_live_one_is_not(daemon):
     daemon.start()
     daemon.stop(signal.SIGKILL)
@@ -173,7 +215,7 @@ def test_oversized_requests_are_refused(daemon, name):
         reply = b""
         with suppress(ConnectionError):
             reply = client.recv(100)
-    assert reply == b"" or reply.startswith(b"HTTP/1.1 4")
+    assert reply == b"" or reply.startswith((b"HTTP/1.0 4", b"HTTP/1.1 4"))
     daemon.wait_for_feeds(2)
 
 
