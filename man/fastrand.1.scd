@@ -14,7 +14,7 @@ fastrand - fast, secure random bytes, numbers and identifiers
 *fastrand* *token* [*--length* _N_]++
 *fastrand* *shuffle* [_FILE_] [*-z*]++
 *fastrand* *prime* _BITS_ [*--hex*]++
-*fastrand* *status* [*--json*] [*--root* _FOLDER_]++
+*fastrand* *status* [*--check*] [*--json*] [*--root* _FOLDER_]++
 *fastrand* *reseed* | *selftest* | *bench*++
 *fastrand* *help* [_SUBCOMMAND_]
 
@@ -163,25 +163,51 @@ about the fourth power of _BITS_.
 
 ## status
 
-Shows the module, the daemon and the library: generator, driver, last reseed,
-sources and clone detection. Then it lists what is missing or refused, each with
-the command that fixes it. It waits at most 2 seconds for the daemon. The exit
-status is 0 whatever it finds, since the module and the daemon are optional.
+Shows the module, the daemon and the library: generator, driver, self-tests, last
+reseed, sources and clone detection. Then come _notes_, such as an optional part
+that is not installed, and _problems_, each with the command that fixes it. It
+waits at most 2 seconds for the daemon. Without *--check*, the exit status is 0
+whatever it finds.
+
+The daemon's report and the module's counters are shown to root and to the groups
+*fastrand-stats* and *fastrand*. The first grants nothing else, and gets the
+counters only while the daemon runs.
+
+Clones of a virtual machine are _not detected_, detected _once the kernel reports
+them_, or detected _at once_. The level is given for the module and for the
+library, with its source: see *fastrand*(4) and *libfastrand*(3).
+
+*--check*
+	Exit with status 1 if what is installed is unhealthy: that is, on any
+	problem but *counters-refused* and *daemon-refused*. Otherwise exit with 3
+	if the user may not ask the daemon, and else with 0.
 
 *--json*
-	Print one object with the members *module*, *daemon*, *library* and
-	*problems*. Each problem has an *id*, a *message* and a *fix*.
-	*daemon.status* is the daemon's own report: see *fastrandd*(8). What is
-	unknown is null or absent. Later releases may add members and ids.
+	Print one object with the members *module*, *daemon*, *library*, *problems*
+	and *notes*. Each problem or note has an *id*, a *message* and a *fix*.
+	*daemon.status* is the daemon's own report: see *fastrandd*(8). *module*
+	and *library* have *clone_detection_level* ("none", "reported" or
+	"immediate") and *clone_detection_source* (names separated by spaces, or
+	"none"). What is unknown is null or absent. Later releases may add members
+	and ids.
 
 *--root* _FOLDER_
 	Look for the module and the daemon in the system mounted at _FOLDER_, such
 	as the host of a container.
 
-[[ *id*
+[[ *Note*
 :[ *Meaning*
 |  module-not-installed
 :  No module file for the running kernel
+|  modinfo-missing
+:  Not loaded, and there is no modinfo to look for it
+|  module-wider-aes
+:  backend=builtin would run AES on wider registers
+|  daemon-not-installed
+:  No socket, service file or program
+
+[[ *Problem*
+:[ *Meaning*
 |  module-not-built
 :  DKMS has the source, but no build for this kernel
 |  module-not-loaded
@@ -192,6 +218,8 @@ status is 0 whatever it finds, since the module and the daemon are optional.
 :  It enforces signatures, and the module is not loaded
 |  module-outdated
 :  The loaded module is older than the installed one
+|  module-selftest-failed
+:  One of its ciphers gave a wrong answer
 |  device-missing
 :  Loaded, but there is no /dev/fastrand
 |  device-wrong
@@ -200,10 +228,8 @@ status is 0 whatever it finds, since the module and the daemon are optional.
 :  The user may not read /dev/fastrand
 |  counters-refused
 :  The user may not read the module's counters
-|  daemon-not-installed
-:  Neither a socket nor a service file
 |  daemon-not-running
-:  Nothing listens on the socket
+:  Installed, but nothing listens on the socket
 |  daemon-refused
 :  The user may not use the socket
 |  daemon-not-answering
@@ -212,6 +238,12 @@ status is 0 whatever it finds, since the module and the daemon are optional.
 :  The exchange failed, or the reply is no status
 |  daemon-unhealthy
 :  The daemon says that it is unhealthy
+|  daemon-source-failed
+:  A source failed a health test, or cannot be read
+|  daemon-reload-failed
+:  The daemon refused its configuration file
+|  daemon-selftest-error
+:  The module's self-tests could not run
 |  library-selftest-failed
 :  A cipher gave a wrong answer
 |  library-bad-environment
@@ -338,6 +370,9 @@ Overwriting does not reach the spare blocks of flash storage.
 *2*
 	Wrong usage, likewise with one line. No output file has been touched.
 
+*3*
+	*status --check* could not tell, since the user may not ask the daemon.
+
 # NOTES
 
 Seeds and output are kept out of core dumps, and wiped from memory when the
@@ -345,8 +380,8 @@ command exits, though not when a signal kills it. Its buffers are not locked
 against swap. Where the kernel offers huge pages, *bytes* hands a pipe whole
 pages in place of a copy. It never writes to those again, and only unmaps them.
 
-*prime* loads _libgmp.so.10_, and *status* loads _libjansson.so.4_. The other
-subcommands need only the C library.
+*prime* loads _libgmp.so.10_, and *status* loads _libjansson.so.4_ and runs
+*modinfo*(8). The other subcommands need only the C library.
 
 # SEE ALSO
 

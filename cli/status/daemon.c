@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* The daemon, as one HTTP request on its socket shows it. One deadline covers the exchange. */
 #include <errno.h>
+#include <libgen.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -15,6 +17,8 @@
 #define TIMEOUT_SECONDS 2
 #define MAX_REPLY ((size_t)1 << 20)
 #define MAX_QUOTED 256
+#define UNIT_FOLDERS "/etc:/run:/usr/local/lib:/usr/lib:/lib"
+#define PROGRAM_FOLDERS "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 #define RESTART_FIX "sudo systemctl restart fastrandd"
 #define LOG_FIX "sudo journalctl -u fastrandd -n 50"
 
@@ -95,39 +99,73 @@ static int fetch_status(const struct report *report, json_t **status)
 	return error;
 }
 
-static bool unit_is_installed(const struct report *report)
+/* A masked unit is a link to /dev/null, which can outlast its package. */
+static bool is_regular_file(const char *path)
 {
-	static const char *const prefixes[] = { "/etc", "/usr/local/lib", "/usr/lib", "/lib" };
+	struct stat file;
 
-	for (size_t i = 0; i < sizeof(prefixes) / sizeof(*prefixes); i++) {
-		if (!access(report_path(report, "%s/systemd/system/fastrandd.service", prefixes[i])
-				    .text,
-			    F_OK))
+	return !stat(path, &file) && S_ISREG(file.st_mode);
+}
+
+/* @folders is separated by colons, as PATH is. */
+static bool is_in_any_folder(const struct report *report, const char *folders, const char *name)
+{
+	while (*folders) {
+		size_t len = strcspn(folders, ":");
+
+		if (is_regular_file(report_path(report, "%.*s/%s", (int)len, folders, name).text))
 			return true;
+		folders += len + !!folders[len];
 	}
 	return false;
+}
+
+/* With any other PREFIX, the daemon is in the sbin beside this command's bin. */
+static bool is_beside_this_command(void)
+{
+	char command[PATH_MAX] = "", daemon[PATH_MAX + 32];
+
+	if (readlink("/proc/self/exe", command, sizeof(command) - 1) < 0)
+		return false;
+	snprintf(daemon, sizeof(daemon), "%s/../sbin/fastrandd", dirname(command));
+	return is_regular_file(daemon);
+}
+
+static bool program_is_installed(const struct report *report)
+{
+	return is_in_any_folder(report, PROGRAM_FOLDERS, "fastrandd") ||
+	       (!report->root[0] && is_beside_this_command());
+}
+
+static const char *explain_absence(struct report *report, bool has_socket)
+{
+	bool has_unit = is_in_any_folder(report, UNIT_FOLDERS, "systemd/system/fastrandd.service");
+
+	if (!has_socket && !has_unit && !program_is_installed(report)) {
+		report_note(report, "daemon-not-installed", INSTALL_FIX,
+			    "The daemon, which feeds the module extra entropy, is not installed.");
+		return "not installed";
+	}
+	report_problem(report, "daemon-not-running",
+		       has_unit ? "sudo systemctl enable --now fastrandd" :
+				  "sudo fastrandd  # or have your service manager run it",
+		       "The daemon is not running.");
+	return "not running";
 }
 
 /* Returns the daemon's state. */
 static const char *explain_failure(struct report *report, int error)
 {
-	if (error == -ENOENT && !unit_is_installed(report)) {
-		report_problem(
-			report, "daemon-not-installed", INSTALL_FIX,
-			"The daemon, which feeds the module extra entropy, is not installed.");
-		return "not installed";
-	}
 	switch (error) {
 	case -ENOENT:
 	case -ECONNREFUSED:
-		report_problem(report, "daemon-not-running",
-			       "sudo systemctl enable --now fastrandd",
-			       "The daemon is not running.");
-		return "not running";
+		return explain_absence(report, error == -ECONNREFUSED);
 	case -EACCES:
 	case -EPERM:
-		report_problem(report, "daemon-refused", JOIN_GROUP_FIX,
-			       "Only root and the group fastrand may ask the daemon.");
+		report->health_unknown = true;
+		report_refusal(
+			report, "daemon-refused", JOIN_GROUP_FIX,
+			"To ask the daemon, join the group fastrand-stats, which grants nothing else.");
 		return "refused";
 	case -ETIMEDOUT:
 		report_problem(report, "daemon-not-answering", RESTART_FIX,
@@ -140,21 +178,50 @@ static const char *explain_failure(struct report *report, int error)
 	}
 }
 
+/* The daemon's text, unless it is missing or could overflow a message. */
+static const char *quote_member(const json_t *object, const char *key, const char *otherwise)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text && strlen(text) < MAX_QUOTED ? text : otherwise;
+}
+
+/* The daemon calls itself healthy while any source delivers. */
+static void check_details(struct report *report, const json_t *status)
+{
+	const json_t *sources = json_object_get(status, "sources");
+
+	for (size_t i = 0; i < json_array_size(sources); i++) {
+		const json_t *source = json_array_get(sources, i);
+
+		if (!strcmp(quote_member(source, "state", ""), "failed"))
+			report_problem(report, "daemon-source-failed", LOG_FIX,
+				       "The source %s has failed: %s.",
+				       quote_member(source, "name", "with no name"),
+				       quote_member(source, "detail", "the log says why"));
+	}
+	if (json_is_true(json_object_get(status, "reload_failed")))
+		report_problem(
+			report, "daemon-reload-failed", "sudo fastrandd --check-config",
+			"The daemon refused its configuration file, and would not start with it.");
+	if (!strcmp(quote_member(status, "selftest", ""), "error"))
+		report_problem(report, "daemon-selftest-error", LOG_FIX,
+			       "The daemon could not have the module repeat its self-tests.");
+}
+
 json_t *examine_daemon(struct report *report)
 {
 	json_t *status = NULL;
 	int error = fetch_status(report, &status);
-	const char *problem;
 	bool healthy;
 
 	if (error)
 		return json_pack("{s:s, s:n}", "state", explain_failure(report, error), "status");
 	healthy = json_is_true(json_object_get(status, "healthy"));
-	problem = json_string_value(json_object_get(status, "problem"));
 	if (!healthy)
 		report_problem(report, "daemon-unhealthy", LOG_FIX, "The daemon is unhealthy: %s.",
-			       problem && strlen(problem) < MAX_QUOTED ? problem :
-									 "its log says why");
+			       quote_member(status, "problem", "its log says why"));
+	check_details(report, status);
 	return json_pack("{s:s, s:o}", "state", healthy ? "healthy" : "unhealthy", "status",
 			 status);
 }

@@ -9,53 +9,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SECURE_BOOT_VARIABLE \
-	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
+#include "sysfs/sysfs.h"
+
+#define SECURE_BOOT_VARIABLE "firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
 #define DKMS_KEY "/var/lib/dkms/mok.pub"
 #define UBUNTU_DKMS_KEY "/var/lib/shim-signed/mok/MOK.der"
 #define LOAD_FIX "sudo modprobe fastrand"
 
-static bool is_module_file(const char *path)
-{
-	static const char name[] = "fastrand.ko";
-	const char *base = basename(path);
-
-	return !strncmp(base, name, strlen(name)) &&
-	       (!base[strlen(name)] || base[strlen(name)] == '.');
-}
-
-/* Looks where modprobe would. Each line of the index starts with a file's name and a colon. */
-static bool find_module_file(const struct report *report, struct path *file)
-{
-	struct utsname kernel;
-	bool found = false;
-	char *line = NULL;
-	size_t size = 0;
-	FILE *index;
-
-	uname(&kernel);
-	index = fopen(report_path(report, "/lib/modules/%s/modules.dep", kernel.release).text,
-		      "re");
-	if (!index)
-		return false;
-	while (!found && getline(&line, &size, index) > 0) {
-		line[strcspn(line, ":\n")] = '\0';
-		if (!is_module_file(line))
-			continue;
-		*file = report_path(report, "/lib/modules/%s/%s", kernel.release, line);
-		found = !access(file->text, F_OK);
-	}
-	free(line);
-	fclose(index);
-	return found;
-}
-
-/* modinfo knows every way in which a module may be compressed and signed. */
-static FILE *start_modinfo(const struct path *file, pid_t *child)
+/* modinfo looks where modprobe would, and knows how a module may be compressed and signed. */
+static FILE *start_modinfo(const struct report *report, pid_t *child)
 {
 	/* An ordinary user's PATH often lacks sbin. */
 	static const char *const programs[] = { "/usr/sbin/modinfo", "/sbin/modinfo", "modinfo" };
-	char *const arguments[] = { "modinfo", "--", (char *)file->text, NULL };
+	char *const on_this_system[] = { "modinfo", "fastrand", NULL };
+	char *const below_root[] = { "modinfo", "-b", (char *)report->root, "fastrand", NULL };
+	char *const *arguments = report->root[0] ? below_root : on_this_system;
 	posix_spawn_file_actions_t actions;
 	int ends[2], error = -1;
 
@@ -74,15 +42,26 @@ static FILE *start_modinfo(const struct path *file, pid_t *child)
 	return NULL;
 }
 
-static void describe_module(const struct path *file, struct installed_module *module)
+static bool kernel_has_modules(const struct report *report)
+{
+	struct utsname kernel;
+
+	uname(&kernel);
+	return !access(report_path(report, "/lib/modules/%s", kernel.release).text, F_OK);
+}
+
+void find_installed_module(const struct report *report, struct installed_module *module)
 {
 	pid_t child;
-	FILE *fields = start_modinfo(file, &child);
+	FILE *fields = start_modinfo(report, &child);
 	char line[1024];
+	int status = 0;
 
+	*module = (struct installed_module){ .unknown = !fields && kernel_has_modules(report) };
 	if (!fields)
 		return;
 	while (fgets(line, sizeof(line), fields)) {
+		module->found |= !strncmp(line, "filename:", strlen("filename:"));
 		/* The version goes into a suggested command, so it holds nothing for a shell. */
 		module->described |=
 			sscanf(line, "version: %63[-+~.0-9A-Za-z]", module->version) == 1;
@@ -90,37 +69,29 @@ static void describe_module(const struct path *file, struct installed_module *mo
 		sscanf(line, "signer: %127[ -~]", module->signer);
 	}
 	fclose(fields);
-	waitpid(child, NULL, 0);
+	waitpid(child, &status, 0);
+	/* It names a file that has gone, if the index still lists it, and then fails. */
+	module->found &= status == 0;
 }
 
-void find_installed_module(const struct report *report, struct installed_module *module)
+static bool secure_boot_is_on(const char *sysfs)
 {
-	struct path file;
+	char variable[SYSFS_TEXT_SIZE] = { 0 }; /* four bytes of attributes, then the value */
 
-	*module = (struct installed_module){ .found = find_module_file(report, &file) };
-	if (module->found)
-		describe_module(&file, module);
-}
-
-static bool secure_boot_is_on(const struct report *report)
-{
-	struct path path = report_path(report, SECURE_BOOT_VARIABLE);
-	char variable[8] = { 0 }; /* four bytes of attributes, then the value */
-
-	return !report_read_line(&path, variable, sizeof(variable)) && variable[4] == 1;
+	return !sysfs_read_text(sysfs, SECURE_BOOT_VARIABLE, variable) && variable[4] == 1;
 }
 
 const char *signature_enforcement(const struct report *report)
 {
-	struct path lockdown = report_path(report, "/sys/kernel/security/lockdown");
-	struct path sig_enforce = report_path(report, "/sys/module/module/parameters/sig_enforce");
-	char line[128];
+	struct path sysfs = report_path(report, "/sys");
+	char text[SYSFS_TEXT_SIZE];
 
-	if (!report_read_line(&lockdown, line, sizeof(line)) &&
-	    (strstr(line, "[integrity]") || strstr(line, "[confidentiality]")))
-		return secure_boot_is_on(report) ? "Secure Boot lockdown" : "kernel lockdown";
-	if (!report_read_line(&sig_enforce, line, sizeof(line)) && line[0] == 'Y')
-		return secure_boot_is_on(report) ? "Secure Boot" : "module.sig_enforce";
+	sysfs_read_text(sysfs.text, "kernel/security/lockdown", text);
+	if (strstr(text, "[integrity]") || strstr(text, "[confidentiality]"))
+		return secure_boot_is_on(sysfs.text) ? "Secure Boot lockdown" : "kernel lockdown";
+	sysfs_read_text(sysfs.text, "module/module/parameters/sig_enforce", text);
+	if (text[0] == 'Y')
+		return secure_boot_is_on(sysfs.text) ? "Secure Boot" : "module.sig_enforce";
 	return NULL;
 }
 
@@ -159,13 +130,17 @@ void explain_not_loaded(struct report *report, const struct installed_module *mo
 	else if (module->found)
 		report_problem(report, "module-not-loaded", LOAD_FIX,
 			       "The module is installed but not loaded.");
+	else if (module->unknown)
+		report_note(
+			report, "modinfo-missing", "sudo apt install kmod",
+			"The module is not loaded, and only modinfo can tell whether it is installed.");
 	else if (report_has_file(report, "/var/lib/dkms/fastrand"))
 		report_problem(
 			report, "module-not-built",
 			"sudo apt install linux-headers-$(uname -r) && sudo dkms autoinstall && " LOAD_FIX,
 			"DKMS has the module's source, but has not built it for the running kernel.");
 	else
-		report_problem(
+		report_note(
 			report, "module-not-installed", INSTALL_FIX,
 			"The module is not installed. The library and this command work without it.");
 }

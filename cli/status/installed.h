@@ -7,8 +7,9 @@
 
 /* Strings are empty where unknown. */
 struct installed_module {
+	bool unknown; /* there is no modinfo to ask */
 	bool found; /* for the running kernel */
-	bool described; /* by modinfo */
+	bool described; /* it has a version */
 	bool has_signature;
 	char version[64];
 	char signer[128];
@@ -17,7 +18,7 @@ struct installed_module {
 void find_installed_module(const struct report *report, struct installed_module *module);
 /* Why the kernel demands signed modules, as a phrase, or NULL if it does not. */
 const char *signature_enforcement(const struct report *report);
-/* Adds the problem that says why the module is not loaded. */
+/* Adds the problem or note that says why the module is not loaded. */
 void explain_not_loaded(struct report *report, const struct installed_module *module);
 
 #endif

@@ -6,6 +6,7 @@
 json_t *examine_library(struct report *report)
 {
 	struct fastrand_status status = FASTRAND_STATUS_INIT;
+	bool detected;
 
 	if (fastrand_get_status(&status)) {
 		report_problem(report, "library-selftest-failed", "fastrand selftest",
@@ -19,14 +20,17 @@ json_t *examine_library(struct report *report)
 		report_problem(report, "library-memory-unlocked",
 			       "sudo prlimit --memlock=8388608 --pid $$",
 			       "The library may not lock its memory, so its state can reach swap.");
+	detected = status.flags & FASTRAND_STATUS_CLONES_DETECTED;
 	/* clang-format off */
-	return json_pack("{s:s, s:s, s:s, s:b, s:o, s:b, s:b, s:o}",
+	return json_pack("{s:s, s:s, s:s, s:b, s:o, s:b, s:s, s:s, s:b, s:o}",
 			 "version", fastrand_version(),
 			 "generator", status.algorithm,
 			 "implementation", status.implementation,
 			 "uses_device", !!(status.flags & FASTRAND_STATUS_DEVICE),
 			 "device_problem", string_or_null(status.device_problem),
-			 "clone_detection", !!(status.flags & FASTRAND_STATUS_CLONES_DETECTED),
+			 "clone_detection", detected,
+			 "clone_detection_level", detected ? "reported" : "none",
+			 "clone_detection_source", detected ? "module" : "none",
 			 "memory_locked", !!(status.flags & FASTRAND_STATUS_MEMORY_LOCKED),
 			 "caveats", string_or_null(status.caveats));
 	/* clang-format on */

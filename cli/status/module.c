@@ -1,84 +1,81 @@
 // SPDX-License-Identifier: MIT
 /* The loaded module, as sysfs and /dev show it. */
-#include <dirent.h>
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "cli/parse.h"
 #include "cli/status/installed.h"
 #include "fastrand_ioctl.h"
+#include "sysfs/sysfs.h"
 
-#define COUNTERS_PATH FASTRAND_SYSFS_PATH "/counters"
+#define RELOAD_FIX                                                                             \
+	"sudo systemctl stop fastrandd; sudo modprobe -r fastrand && sudo modprobe fastrand; " \
+	"sudo systemctl start fastrandd  # or reboot, if it is in use"
 
-static json_t *read_string(const struct report *report, const char *folder, const char *name)
+static json_t *count_or_null(int64_t count)
 {
-	struct path path = report_path(report, "%s/%s", folder, name);
-	char line[256];
-
-	report_read_line(&path, line, sizeof(line));
-	return string_or_null(line);
+	return count < 0 ? json_null() : json_integer(count);
 }
 
-static json_t *read_number(const struct report *report, const char *folder, const char *name)
+static json_t *copy_count(const json_t *count)
 {
-	struct path path = report_path(report, "%s/%s", folder, name);
-	struct integer number;
-	char line[32];
-
-	if (report_read_line(&path, line, sizeof(line)) || parse_integer(line, &number) ||
-	    number.bits > INT64_MAX)
-		return json_null();
-	return json_integer((json_int_t)number.bits);
+	return json_is_integer(count) ? json_integer(json_integer_value(count)) : json_null();
 }
 
-static json_t *read_boolean(const struct report *report, const char *folder, const char *name)
+/* The daemon's report has the counters in another shape. NULL if it has none. */
+static json_t *counters_from_daemon(const json_t *daemon)
 {
-	json_t *number = read_number(report, folder, name);
-	json_t *boolean =
-		json_is_null(number) ? json_null() : json_boolean(json_integer_value(number));
+	const json_t *module = json_object_get(json_object_get(daemon, "status"), "module");
+	json_t *reseeds = json_object_get(module, "reseeds"), *counters;
+	char name[NAME_MAX + 1];
 
-	json_decref(number);
-	return boolean;
-}
-
-static json_t *read_counters(struct report *report)
-{
-	struct dirent *entry;
-	json_t *counters;
-	DIR *folder;
-
-	if (access(report_path(report, COUNTERS_PATH "/last_reseed").text, R_OK) &&
-	    errno == EACCES) {
-		report_problem(
-			report, "counters-refused", JOIN_GROUP_FIX,
-			"Only root and the group fastrand may read the module's counters and its last reseed.");
-		return json_null();
+	if (!json_is_integer(json_object_get(module, "bytes")))
+		return NULL;
+	/* Before the first reseed, sysfs has 0 where the daemon has null. */
+	counters =
+		json_pack("{s:o, s:o, s:I}", "bytes", copy_count(json_object_get(module, "bytes")),
+			  "reads", copy_count(json_object_get(module, "reads")), "last_reseed",
+			  json_integer_value(json_object_get(module, "last_reseed")));
+	for (void *at = json_object_iter(reseeds); at; at = json_object_iter_next(reseeds, at)) {
+		snprintf(name, sizeof(name), SYSFS_RESEEDS_PREFIX "%s", json_object_iter_key(at));
+		json_object_set_new(counters, name, copy_count(json_object_iter_value(at)));
 	}
-	folder = opendir(report_path(report, COUNTERS_PATH).text);
-	if (!folder)
-		return json_null();
-	counters = json_object();
-	while ((entry = readdir(folder))) {
-		if (entry->d_name[0] != '.')
-			json_object_set_new(counters, entry->d_name,
-					    read_number(report, COUNTERS_PATH, entry->d_name));
-	}
-	closedir(folder);
 	return counters;
 }
 
-static bool check_device(struct report *report)
+/* sysfs opens the counters to one group alone, so the group fastrand-stats asks the daemon. */
+static json_t *describe_refused_counters(struct report *report, const json_t *daemon)
+{
+	json_t *counters = counters_from_daemon(daemon);
+
+	if (counters)
+		return counters;
+	/* Joining the group helps only where a daemon runs and refuses this user. */
+	report_refusal(
+		report, "counters-refused",
+		report->health_unknown ? JOIN_GROUP_FIX : "sudo fastrand status",
+		"The module's counters and its last reseed are shown to root, and through the daemon to the group fastrand-stats.");
+	return json_null();
+}
+
+static json_t *describe_counters(const struct sysfs_module *module)
+{
+	json_t *counters = module->counter_count ? json_object() : json_null();
+
+	for (size_t i = 0; i < module->counter_count; i++)
+		json_object_set_new(counters, module->counters[i].name,
+				    count_or_null(module->counters[i].value));
+	return counters;
+}
+
+static bool check_device(struct report *report, const char *expected)
 {
 	struct path node = report_path(report, FASTRAND_DEVICE_PATH);
-	struct path numbers = report_path(report, FASTRAND_SYSFS_PATH "/dev");
-	char expected[32], actual[32] = "", fix[256];
+	char actual[32] = "", fix[256];
 	struct stat file;
 	bool exists = !stat(node.text, &file);
 
-	report_read_line(&numbers, expected, sizeof(expected));
 	if (exists && S_ISCHR(file.st_mode))
 		snprintf(actual, sizeof(actual), "%u:%u", major(file.st_rdev), minor(file.st_rdev));
 	if (!actual[0] || (expected[0] && strcmp(expected, actual) != 0)) {
@@ -100,43 +97,101 @@ static bool check_device(struct report *report)
 	return true;
 }
 
-static void examine_loaded(struct report *report, json_t *module, const char *installed_version)
+static void check_selftest(struct report *report, const struct sysfs_module *module)
 {
-	static const char *const strings[] = { "generator", "driver", "backend" };
-	json_t *version = read_string(report, "/sys/module/fastrand", "version");
-	const char *loaded_version = json_string_value(version);
-
-	json_object_set_new(module, "version", version);
-	if (loaded_version && strverscmp(loaded_version, installed_version) < 0)
+	if (!strcmp(module->selftest, "failed"))
 		report_problem(
-			report, "module-outdated",
-			"sudo systemctl stop fastrandd; sudo modprobe -r fastrand && sudo modprobe fastrand; sudo systemctl start fastrandd  # or reboot, if it is in use",
-			"The loaded module (%s) is older than the installed one (%s).",
-			loaded_version, installed_version);
-	for (size_t i = 0; i < sizeof(strings) / sizeof(*strings); i++)
-		json_object_set_new(module, strings[i],
-				    read_string(report, FASTRAND_SYSFS_PATH, strings[i]));
-	json_object_set_new(module, "generation",
-			    read_number(report, FASTRAND_SYSFS_PATH, "generation"));
-	json_object_set_new(module, "clone_detection",
-			    read_boolean(report, FASTRAND_SYSFS_PATH, "clone_detection"));
-	json_object_set_new(module, "device_readable", json_boolean(check_device(report)));
-	json_object_set_new(module, "counters", read_counters(report));
+			report, "module-selftest-failed", "sudo dmesg | grep fastrand",
+			"A cipher gave a wrong answer in the module's self-tests, and its devices give no output until the module is loaded again. Suspect the CPU, the memory or the hypervisor.");
 }
 
-json_t *examine_module(struct report *report)
+/* The width of the registers that a driver runs AES in, or 0 where its name does not tell. */
+static unsigned int aes_register_bits(const char *driver)
 {
-	bool loaded = report_has_file(report, FASTRAND_SYSFS_PATH);
-	struct installed_module installed;
-	json_t *module;
+	static const struct {
+		const char *part_of_name;
+		unsigned int bits;
+	} known[] = {
+		{ "aes-vaes512", 512 }, { "aes-vaes-avx512", 512 }, { "aes-vaes-avx10_512", 512 },
+		{ "aes-vaes256", 256 }, { "aes-vaes-avx2", 256 },   { "aes-vaes-avx10_256", 256 },
+		{ "aes-aesni", 128 },
+	};
 
+	for (size_t i = 0; i < sizeof(known) / sizeof(*known); i++) {
+		if (strstr(driver, known[i].part_of_name))
+			return known[i].bits;
+	}
+	return 0;
+}
+
+static void check_aes_width(struct report *report, const struct sysfs_module *module)
+{
+	unsigned int in_use = aes_register_bits(module->driver);
+	unsigned int builtin = aes_register_bits(module->builtin_driver);
+
+	if (in_use && builtin > in_use)
+		report_note(
+			report, "module-wider-aes",
+			"echo 'options fastrand backend=builtin' | sudo tee /etc/modprobe.d/fastrand-backend.conf; " RELOAD_FIX,
+			"The kernel's driver runs AES on %u-bit registers. With backend=builtin the module would use %u-bit ones (%s).",
+			in_use, builtin, module->builtin_driver);
+}
+
+static void examine_loaded(struct report *report, json_t *tree, const struct sysfs_module *module,
+			   const json_t *daemon)
+{
+	bool device_readable = check_device(report, module->device_numbers);
+	const struct {
+		const char *name;
+		json_t *value;
+	} members[] = {
+		{ "version", string_or_null(module->version) },
+		{ "generator", string_or_null(module->generator) },
+		{ "driver", string_or_null(module->driver) },
+		{ "builtin_driver", string_or_null(module->builtin_driver) },
+		{ "backend", string_or_null(module->backend) },
+		{ "generation", count_or_null(module->generation) },
+		{ "clone_detection", module->clone_detection < 0 ?
+					     json_null() :
+					     json_boolean(module->clone_detection) },
+		{ "clone_detection_level", string_or_null(module->clone_detection_level) },
+		{ "clone_detection_source", string_or_null(module->clone_detection_source) },
+		{ "selftest", string_or_null(module->selftest) },
+		{ "last_selftest", count_or_null(module->last_selftest ?: -1) },
+		{ "device_readable", json_boolean(device_readable) },
+		{ "counters", module->counters_refused ? describe_refused_counters(report, daemon) :
+							 describe_counters(module) },
+	};
+
+	for (size_t i = 0; i < sizeof(members) / sizeof(*members); i++)
+		json_object_set_new(tree, members[i].name, members[i].value);
+	check_selftest(report, module);
+	check_aes_width(report, module);
+}
+
+json_t *examine_module(struct report *report, const json_t *daemon)
+{
+	struct installed_module installed;
+	struct sysfs_module module;
+	json_t *tree;
+
+	sysfs_read_module(report_path(report, "/sys").text, &module);
 	find_installed_module(report, &installed);
-	module = json_pack("{s:b, s:b, s:o, s:o}", "loaded", loaded, "installed", installed.found,
-			   "installed_version", string_or_null(installed.version),
-			   "signature_enforcement", string_or_null(signature_enforcement(report)));
-	if (loaded)
-		examine_loaded(report, module, installed.version);
-	else
+	/* clang-format off */
+	tree = json_pack("{s:b, s:o, s:o, s:o}",
+			 "loaded", module.loaded,
+			 "installed", installed.unknown ? json_null() : json_boolean(installed.found),
+			 "installed_version", string_or_null(installed.version),
+			 "signature_enforcement", string_or_null(signature_enforcement(report)));
+	/* clang-format on */
+	if (!module.loaded) {
 		explain_not_loaded(report, &installed);
-	return module;
+		return tree;
+	}
+	if (module.version[0] && strverscmp(module.version, installed.version) < 0)
+		report_problem(report, "module-outdated", RELOAD_FIX,
+			       "The loaded module (%s) is older than the installed one (%s).",
+			       module.version, installed.version);
+	examine_loaded(report, tree, &module, daemon);
+	return tree;
 }

@@ -75,9 +75,19 @@ static void print_wrapped_row(const char *label, const char *text)
 
 static void print_clone_detection(const json_t *part)
 {
-	print_row("  Clone detection", "%s",
-		  has(part, "clone_detection") ? "on" :
-						 "off: clones of a virtual machine go unnoticed");
+	const char *level = text_of(part, "clone_detection_level");
+	const char *source = text_of(part, "clone_detection_source");
+
+	if (!strcmp(level, "none"))
+		print_row("  Clone detection", "off: clones of a virtual machine are not detected");
+	else if (!strcmp(level, "reported"))
+		print_row("  Clone detection", "on: once the kernel reports them (%s)", source);
+	else if (!strcmp(level, "immediate"))
+		print_row("  Clone detection", "on: at once (%s)", source);
+	else
+		print_row("  Clone detection", "%s", level);
+	if (has(part, "clone_detection_problem"))
+		print_wrapped_row("", text_of(part, "clone_detection_problem"));
 }
 
 static void print_module(const json_t *module)
@@ -88,7 +98,8 @@ static void print_module(const json_t *module)
 		print_row("Module", "loaded, version %s", text_of(module, "version"));
 	else
 		print_row("Module", "%s",
-			  has(module, "installed") ? "not loaded" : "not installed");
+			  json_is_false(json_object_get(module, "installed")) ? "not installed" :
+										"not loaded");
 	if (has(module, "installed"))
 		print_row("  Installed", "version %s", text_of(module, "installed_version"));
 	if (!has(module, "loaded"))
@@ -96,6 +107,9 @@ static void print_module(const json_t *module)
 	print_row("  Generator", "%s", text_of(module, "generator"));
 	print_row("  Driver", "%s (%s backend)", text_of(module, "driver"),
 		  text_of(module, "backend"));
+	if (has(module, "selftest"))
+		print_row("  Self-tests", "%s, last run %s", text_of(module, "selftest"),
+			  time_since(module, "last_selftest").text);
 	print_row("  Generation", "%lld", number_of(module, "generation"));
 	print_clone_detection(module);
 	print_row("  Last reseed", "%s",
@@ -145,18 +159,22 @@ static void print_library(const json_t *library)
 		print_wrapped_row("  Limits", text_of(library, "caveats"));
 }
 
+static void print_findings(const json_t *findings, const char *label, const char *fix_label)
+{
+	for (size_t i = 0; i < json_array_size(findings); i++) {
+		const json_t *finding = json_array_get(findings, i);
+
+		putchar('\n');
+		print_wrapped_row(label, text_of(finding, "message"));
+		print_row(fix_label, "%s", text_of(finding, "fix"));
+	}
+}
+
 void print_report(const json_t *tree)
 {
-	const json_t *problems = json_object_get(tree, "problems");
-
 	print_module(json_object_get(tree, "module"));
 	print_daemon(json_object_get(tree, "daemon"));
 	print_library(json_object_get(tree, "library"));
-	for (size_t i = 0; i < json_array_size(problems); i++) {
-		const json_t *problem = json_array_get(problems, i);
-
-		putchar('\n');
-		print_wrapped_row("Problem", text_of(problem, "message"));
-		print_row("  Fix", "%s", text_of(problem, "fix"));
-	}
+	print_findings(json_object_get(tree, "notes"), "Note", "  If wanted");
+	print_findings(json_object_get(tree, "problems"), "Problem", "  Fix");
 }

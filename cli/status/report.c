@@ -2,7 +2,6 @@
 #include "cli/status/report.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,19 +25,6 @@ bool report_has_file(const struct report *report, const char *path)
 	return !access(report_path(report, "%s", path).text, F_OK);
 }
 
-int report_read_line(const struct path *path, char *line, size_t size)
-{
-	int fd = open(path->text, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-	ssize_t len = fd < 0 ? -1 : read(fd, line, size - 1);
-	int error = len < 0 ? -errno : 0;
-
-	if (fd >= 0)
-		close(fd);
-	line[len < 0 ? 0 : len] = '\0';
-	line[strcspn(line, "\n")] = '\0';
-	return error;
-}
-
 /* For json_decref(), which is inline, and so out of reach of a macro. */
 void json_delete(json_t *json)
 {
@@ -52,7 +38,7 @@ json_t *string_or_null(const char *text)
 	return string ? string : json_null();
 }
 
-void report_problem(struct report *report, const char *id, const char *fix, const char *format, ...)
+void report_finding(json_t *list, const char *id, const char *fix, const char *format, ...)
 {
 	char message[1024];
 	va_list arguments;
@@ -60,7 +46,6 @@ void report_problem(struct report *report, const char *id, const char *fix, cons
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	json_array_append_new(report->problems,
-			      json_pack("{s:s, s:o, s:o}", "id", id, "message",
-					string_or_null(message), "fix", string_or_null(fix)));
+	json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "id", id, "message",
+					      string_or_null(message), "fix", string_or_null(fix)));
 }

@@ -9,12 +9,15 @@
 #include "cli/message.h"
 #include "cli/status/json.h"
 
-#define JOIN_GROUP_FIX "sudo usermod -aG fastrand \"$USER\"  # then log in again"
+#define JOIN_GROUP_FIX "sudo usermod -aG fastrand-stats \"$USER\"  # then log in again"
 #define INSTALL_FIX "make setup  # in fastrand's source folder"
 
 struct report {
 	const char *root; /* put before every path; "" for this system */
 	json_t *problems;
+	json_t *notes;
+	bool unhealthy;
+	bool health_unknown; /* this user may not ask some part */
 };
 
 struct path {
@@ -23,19 +26,23 @@ struct path {
 
 PRINTF_LIKE(2) struct path report_path(const struct report *report, const char *format, ...);
 bool report_has_file(const struct report *report, const char *path);
-/* Reads the first line, without its ending. Returns 0 or a negative errno. */
-int report_read_line(const struct path *path, char *line, size_t size);
 
 /* @id is for programs, and never changes. @fix is a shell command. */
 PRINTF_LIKE(4)
-void report_problem(struct report *report, const char *id, const char *fix, const char *format,
-		    ...);
+void report_finding(json_t *list, const char *id, const char *fix, const char *format, ...);
+/* Something that is installed does not work as it should. */
+#define report_problem(report, ...) \
+	((report)->unhealthy = true, report_finding((report)->problems, __VA_ARGS__))
+/* This user may not look: listed as a problem, but no sign of ill health. */
+#define report_refusal(report, ...) report_finding((report)->problems, __VA_ARGS__)
+/* All is well, but more is to be had. */
+#define report_note(report, ...) report_finding((report)->notes, __VA_ARGS__)
 
 /* JSON's null for NULL, "" and anything that is not UTF-8. */
 json_t *string_or_null(const char *text);
 
 /* Each returns its part of the tree. */
-json_t *examine_module(struct report *report);
+json_t *examine_module(struct report *report, const json_t *daemon);
 json_t *examine_daemon(struct report *report);
 json_t *examine_library(struct report *report);
 

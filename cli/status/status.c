@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "cli/command.h"
 #include "cli/status/report.h"
 
+#define EXIT_HEALTH_UNKNOWN 3
+
+static struct flag check_flag = { "check", 0, NULL,
+				  "Exit with 1 if what is installed is unhealthy,\n"
+				  "or 3 if this user may not ask the daemon",
+				  NULL };
 static struct flag json_flag = { "json", 0, NULL, "Print one JSON object", NULL };
 static struct flag root_flag = { "root", 0, "FOLDER",
 				 "Look for the module and the daemon in the\n"
@@ -25,14 +32,29 @@ static const char *requested_root(void)
 	return root_flag.value;
 }
 
+static void exit_with_verdict(const struct report *report)
+{
+	if (fflush(stdout) || ferror(stdout))
+		fail("cannot write the report: %s", strerror(errno));
+	if (report->unhealthy)
+		fail("what is installed is unhealthy");
+	if (report->health_unknown) {
+		warning("this user may not ask the daemon, so its health is unknown");
+		exit(EXIT_HEALTH_UNKNOWN);
+	}
+}
+
 static void run_status(char *const operands[MAX_OPERANDS])
 {
-	struct report report = { .root = requested_root(), .problems = json_array() };
-	json_t *module = examine_module(&report);
+	struct report report = { .root = requested_root(),
+				 .problems = json_array(),
+				 .notes = json_array() };
 	json_t *daemon = examine_daemon(&report);
+	json_t *module = examine_module(&report, daemon);
 	json_t *library = examine_library(&report);
-	json_t *tree = json_pack("{s:o, s:o, s:o, s:o}", "module", module, "daemon", daemon,
-				 "library", library, "problems", report.problems);
+	json_t *tree =
+		json_pack("{s:o, s:o, s:o, s:o, s:o}", "module", module, "daemon", daemon,
+			  "library", library, "problems", report.problems, "notes", report.notes);
 
 	(void)operands;
 	if (!tree)
@@ -44,6 +66,8 @@ static void run_status(char *const operands[MAX_OPERANDS])
 		print_report(tree);
 	}
 	json_decref(tree);
+	if (check_flag.value)
+		exit_with_verdict(&report);
 }
 
 const struct command status_command = {
@@ -52,7 +76,8 @@ const struct command status_command = {
 	.summary = "Show the state of the module, the daemon and the library",
 	.details = "For whatever is missing or refused, it gives the command that fixes it.\n",
 	.examples = "  fastrand status\n"
+		    "  fastrand status --check >/dev/null\n"
 		    "  fastrand status --json | jq -r '.problems[].fix'\n",
-	.flags = FLAGS(&json_flag, &root_flag),
+	.flags = FLAGS(&check_flag, &json_flag, &root_flag),
 	.run = run_status,
 };

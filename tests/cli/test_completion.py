@@ -69,6 +69,7 @@ def type_keys(tmp_path_factory):
         ("fastrand shuffle my", r"\ list.txt "),
         (r"fastrand shuffle my\ l", "ist.txt "),
         ("fastrand shuffle -z mo", "unts/"),
+        ("fastrand status --ch", "eck "),
         ("fastrand status --root m", "ounts/"),
         ("fastrand nonsense --", ""),
     ],

@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import platform
+import re
+import shutil
 import socket
 import struct
 import subprocess
@@ -12,7 +14,7 @@ import time
 
 import pytest
 
-from tests.cli.command import TIMEOUT, UNPRIVILEGED, error, output
+from tests.cli.command import TIMEOUT, UNPRIVILEGED, error, output, run
 
 SYSFS = "sys/class/misc/fastrand"
 SOCKET = "run/fastrand/fastrandd.sock"
@@ -32,14 +34,15 @@ class System:
 
     def install(self, version, signer=None):
         name = "updates/dkms/fastrand.ko"
-        self.write(f"{MODULES}/modules.dep", f"extra/notfastrand.ko: {name}\n{name}:")
-        self.write(f"{MODULES}/extra/notfastrand.ko", "")
         self.write(f"{MODULES}/{name}", "")
         file = self.root / MODULES / name
         source = f'char info[] __attribute__((section(".modinfo"))) = "version={version}";'
         subprocess.run(["cc", "-c", "-xc", "-", "-o", file], input=source.encode(), check=True)
         if signer:
             self.sign(file, signer)
+        depmod = shutil.which("depmod", path=f"{os.environ['PATH']}:/usr/sbin:/sbin")
+        subprocess.run([depmod, "-b", self.root], check=True, capture_output=True)
+        return file
 
     def sign(self, file, signer):
         def openssl(words, *more):
@@ -56,7 +59,8 @@ class System:
         trailer = struct.pack(">2xB5xI", 2, len(signature)) + b"~Module signature appended~\n"
         file.write_bytes(file.read_bytes() + signature + trailer)
 
-    def load(self, version="1.2.0"):
+    def load(self, version="1.2.0", **changes):
+        """A module as first released, unless the changes add files."""
         files = {
             "generator": "aes256",
             "driver": "ctr-aes-aesni",
@@ -69,7 +73,7 @@ class System:
             "counters/last_reseed": int(time.time()) - 3 * 3600,
             "counters/reseeds_future": 3,
         }
-        for name, value in files.items():
+        for name, value in (files | changes).items():
             self.write(f"{SYSFS}/{name}", value)
         self.write("sys/module/fastrand/version", version)
         (self.root / "dev").mkdir()
@@ -109,8 +113,18 @@ class System:
     def json(self, **options):
         return json.loads(self.text("--json", **options))
 
-    def problems(self, *prefixes, **options):
-        found = self.json(**options)["problems"]
+    def check(self):
+        """The exit status of --check, for a library that has no problem of its own."""
+        result = run("status", "--check", "--root", ".", cwd=self.root, prefix=UNPRIVILEGED)
+        assert result.stdout.startswith(b"Module")
+        assert result.stderr.count(b"\n") == bool(result.returncode), result.stderr
+        return result.returncode
+
+    def notes(self):
+        return self.problems("", member="notes")
+
+    def problems(self, *prefixes, member="problems", **options):
+        found = self.json(**options)[member]
         for problem in found:
             subprocess.run(["bash", "-n", "-c", problem["fix"]], check=True)
         return {each["id"]: each for each in found if each["id"].startswith(prefixes)}
@@ -139,12 +153,12 @@ def test_a_bare_system(system):
     assert (report["module"]["loaded"], report["module"]["installed"]) == (False, False)
     assert report["daemon"] == {"state": "not installed", "status": None}
     assert report["library"]["generator"] in ("aes256", "chacha20")
-    assert list(system.problems("module", "daemon")) == [
-        "module-not-installed",
-        "daemon-not-installed",
-    ]
+    assert system.problems("") == {}
+    assert set(system.notes()) == {"module-not-installed", "daemon-not-installed"}
     text = system.text()
-    assert all(problem["fix"] in text for problem in report["problems"])
+    assert all(note["fix"] in text for note in report["notes"])
+    assert "Problem" not in text
+    assert system.check() == 0
 
 
 def test_a_working_system(system):
@@ -167,14 +181,94 @@ def test_a_working_system(system):
         "driver": "ctr-aes-aesni",
         "backend": "kernel",
         "generation": 7,
+        "builtin_driver": None,
         "clone_detection": True,
+        "clone_detection_level": "reported",
+        "clone_detection_source": "kernel",
+        "selftest": None,
+        "last_selftest": None,
         "device_readable": True,
     }
     with system.daemon(reply(status)):
         text = " ".join(system.text().split())
     assert "Generator aes256 Driver ctr-aes-aesni (kernel backend)" in text
-    assert "Clone detection on Last reseed 3 h ago" in text
+    assert "Clone detection on: once the kernel reports them (kernel) Last reseed 3 h ago" in text
     assert "Source hwrng: ok, 64 bytes, 2 failures, last success never" in text
+    with system.daemon(reply(status)):
+        assert system.check() == 0
+
+
+@pytest.mark.parametrize(
+    ("level", "source", "words"),
+    [
+        ("none", "none", "off: clones of a virtual machine are not detected"),
+        ("reported", "kernel", "on: once the kernel reports them (kernel)"),
+        ("immediate", "vmgenid vmclock", "on: at once (vmgenid vmclock)"),
+    ],
+)
+def test_levels_of_clone_detection(system, level, source, words):
+    files = {"clone_detection_level": level, "clone_detection_source": source}
+    system.load(clone_detection=int(level != "none"), **files)
+    assert system.json()["module"].items() >= {**files, "clone_detection": level != "none"}.items()
+    assert f"Clone detection {words} Last reseed" in " ".join(system.text().split())
+    assert system.check() == 0
+
+
+@pytest.mark.parametrize("verdict", ["passed", "failed"])
+def test_the_modules_selftests(system, verdict):
+    system.load(selftest=verdict, last_selftest=int(time.time()) - 5 * 3600)
+    assert f"Self-tests {verdict}, last run 5 h ago" in " ".join(system.text().split())
+    assert list(system.problems("module")) == ["module-selftest-failed"] * (verdict == "failed")
+    assert system.check() == (verdict == "failed")
+
+
+@pytest.mark.parametrize(
+    ("driver", "builtin", "widths"),
+    [
+        ("ctr-aes-aesni", "aes-vaes256", ["128", "256"]),
+        ("ctr-aes-aesni-avx", "aes-vaes512", ["128", "512"]),
+        ("ctr-aes-vaes-avx2", "aes-vaes512", ["256", "512"]),
+        ("ctr-aes-vaes-avx2", "aes-vaes256", []),
+        ("ctr-aes-vaes-avx512", "aes-vaes256", []),
+        ("ctr-aes-aesni", "aes-aesni", []),
+        ("aes-vaes512", "aes-vaes512", []),
+        ("ctr-aes-lib", "aes-vaes512", []),
+        ("ctr-aes-ce", "aes-armv8", []),
+        ("chacha20-simd", "chacha20-avx512", []),
+    ],
+)
+def test_a_note_where_builtin_aes_is_wider(system, driver, builtin, widths):
+    system.load(driver=driver, builtin_driver=builtin)
+    note = system.notes().get("module-wider-aes", {"message": ""})
+    assert re.findall(r"(\d+)-bit", note["message"]) == widths
+    assert not widths or "backend=builtin" in note["fix"]
+    assert system.check() == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "problem", "words"),
+    [
+        ({"healthy": False, "problem": "no feed"}, "daemon-unhealthy", "no feed"),
+        (
+            {"sources": [{"state": "ok"}, {"name": "usb", "state": "failed", "detail": "stuck"}]},
+            "daemon-source-failed",
+            "usb has failed: stuck",
+        ),
+        ({"reload_failed": True}, "daemon-reload-failed", "configuration"),
+        ({"selftest": "error"}, "daemon-selftest-error", "self-tests"),
+    ],
+)
+def test_check_fails_for_what_the_daemon_reports(system, change, problem, words):
+    with system.daemon(reply({"healthy": True} | change)):
+        assert words in system.only_problem(problem)["message"]
+    with system.daemon(reply({"healthy": True} | change)):
+        assert system.check() == 1
+
+
+def test_check_passes_absent_hardware_and_a_module_that_cannot_repeat_its_tests(system):
+    sources = [{"state": state} for state in ("missing", "waiting", "exhausted")]
+    with system.daemon(reply({"healthy": True, "selftest": "unsupported", "sources": sources})):
+        assert system.check() == 0
 
 
 @pytest.mark.parametrize(
@@ -191,6 +285,12 @@ def test_a_module_that_only_needs_loading(system):
     system.write(LOCKDOWN, "[none] integrity confidentiality")
     system.write(SIG_ENFORCE, "N")
     assert system.only_problem("module-not-loaded")["fix"] == "sudo modprobe fastrand"
+    assert system.check() == 1
+
+
+def test_a_module_file_that_has_gone_since_depmod(system):
+    system.install("1.2.0").unlink()
+    assert system.json()["module"]["installed"] is False
 
 
 def test_a_module_not_built_for_this_kernel(system):
@@ -249,16 +349,50 @@ def test_counters_and_a_daemon_that_refuse_this_user(system):
     with system.listen():
         (system.root / SOCKET).chmod(0)
         problems = system.problems("counters", "daemon")
-    assert list(problems) == ["counters-refused", "daemon-refused"]
-    assert all("usermod -aG fastrand" in problem["fix"] for problem in problems.values())
+        assert system.check() == 3
+        system.write(f"{SYSFS}/selftest", "failed")
+        assert system.check() == 1
+    assert set(problems) == {"counters-refused", "daemon-refused"}
+    assert all("usermod -aG fastrand-stats " in problem["fix"] for problem in problems.values())
     assert "Last reseed unknown" in " ".join(system.text().split())
+
+
+def test_counters_that_sysfs_refuses_come_from_the_daemon(system):
+    system.load()
+    counters = system.json()["module"]["counters"]
+    for file in (system.root / SYSFS / "counters").iterdir():
+        file.chmod(0)
+    assert system.only_problem("counters-refused")["fix"] == "sudo fastrand status"
+    assert system.check() == 0
+
+    module = {name: counters[name] for name in ("bytes", "reads", "last_reseed")}
+    with system.daemon(reply({"healthy": True, "module": module | {"reseeds": {"future": 3}}})):
+        report = system.json()
+    assert (report["module"]["counters"], report["problems"]) == (counters, [])
 
 
 def test_a_daemon_that_is_not_running(system):
     system.write("lib/systemd/system/fastrandd.service", "")
     assert "systemctl enable --now" in system.only_problem("daemon-not-running")["fix"]
+    assert system.check() == 1
     system.listen().close()
     system.only_problem("daemon-not-running")
+
+
+@pytest.mark.parametrize(
+    "file",
+    ["usr/sbin/fastrandd", "usr/local/sbin/fastrandd", "run/systemd/system/fastrandd.service"],
+)
+def test_a_stopped_daemon_is_installed_with_or_without_a_unit(system, file):
+    system.write(file, "")
+    assert system.json()["daemon"]["state"] == "not running"
+    assert ("systemctl" in system.only_problem("daemon-not-running")["fix"]) == ("systemd" in file)
+
+
+def test_a_mask_left_by_a_removed_package_is_no_daemon(system):
+    (system.root / "etc/systemd/system").mkdir(parents=True)
+    (system.root / "etc/systemd/system/fastrandd.service").symlink_to(os.devnull)
+    assert system.json()["daemon"]["state"] == "not installed"
 
 
 def test_a_stuck_daemon(system):

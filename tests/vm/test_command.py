@@ -82,7 +82,30 @@ def test_the_fix_for_a_module_that_is_not_loaded(guest):
     }
     assert after["module"].items() >= expected.items()
     assert after["library"]["uses_device"] and after["library"]["clone_detection"]
-    assert list(after["problems"]) == ["daemon-not-installed"]
+    assert list(after["problems"]) == ["daemon-not-running"]
+
+
+def test_check_asks_only_for_what_is_installed(loaded):
+    daemon = loaded.run("command -v fastrandd")
+    assert loaded.attempt("fastrand status --check").status == 1
+    loaded.run(
+        f"mkdir -p /opt/bin /opt/sbin; cp $(command -v fastrand) /opt/bin; mv {daemon} /opt/sbin"
+    )
+    try:
+        assert "Problem" not in loaded.run("fastrand status --check")
+        assert "The daemon is not running" in loaded.run("/opt/bin/fastrand status")
+    finally:
+        loaded.run(f"mv /opt/sbin/fastrandd {daemon}")
+
+
+def test_without_modinfo_it_claims_nothing_of_the_installed_module(guest):
+    guest.run("modprobe -r fastrand; mv /sbin/modinfo /sbin/aside")
+    try:
+        report = json.loads(guest.run("PATH=/none $(command -v fastrand) status --json"))
+    finally:
+        guest.run("mv /sbin/aside /sbin/modinfo")
+    assert report["module"]["installed"] is None
+    assert [note["id"] for note in report["notes"]] == ["modinfo-missing"]
 
 
 def test_reseed_raises_the_generation_for_root_alone(loaded):
@@ -110,7 +133,8 @@ def test_the_daemon_running_refusing_and_stopped(loaded):
         text = loaded.run("fastrand status")
         assert re.search(r"Source +getrandom: ok, [1-9]\d* bytes, 0 failures", text), text
         assert re.search(r"Last reseed +\d+ s ago", text), text
-        assert list(status(loaded, as_user)["problems"]) == ["counters-refused", "daemon-refused"]
+        assert set(status(loaded, as_user)["problems"]) == {"counters-refused", "daemon-refused"}
+        assert loaded.attempt(as_user("fastrand status --check")).status == 3
         loaded.run(f"kill -STOP {pid}")
         assert status(loaded)["daemon"]["state"] == "not answering"
     finally:

@@ -1,5 +1,6 @@
 """The shipped unit, udev rule, sysusers and modules-load files, under real systemd and udev."""
 
+import json
 import os
 import re
 import shlex
@@ -17,7 +18,7 @@ from tests.vm.daemon_support import (
 from tests.vm.systemd_root import INIT, add_systemd
 from tests.vm.targets import TARGETS
 from tools.debian import on_debian
-from tools.paths import ROOT
+from tools.paths import BUILD, ROOT
 
 pytestmark = pytest.mark.skipif(not on_debian(), reason="systemd is fetched only on Debian")
 
@@ -27,6 +28,8 @@ SHIPPED = {
     "fastrand.modules-load": "/lib/modules-load.d/fastrand.conf",
     "fastrand.sysusers": "/lib/sysusers.d/fastrand.conf",
 }
+COUNTERS = "/sys/class/misc/fastrand/counters"
+STATS_GROUP = "$(grep ^fastrand-stats: /etc/group | cut -d: -f3)"
 CONFIG = "/etc/fastrand/fastrandd.conf"
 DROP_IN = "/etc/systemd/system/fastrandd.service.d/override.conf"
 VIRTIO_RNG = ["-object", "rng-builtin,id=rng", "-device", "virtio-rng-pci,rng=rng"]
@@ -45,6 +48,8 @@ def guest(serial):
     image = target.image()
     add_systemd(image)
     add_daemon(image)
+    for program in (BUILD / "fastrand", "setpriv"):
+        image.add_program(program)
     image.add_file("/etc/modules-load.d/virtio-rng.conf", b"virtio_rng\n")
     for name, path in SHIPPED.items():
         image.add_file(path, ROOT / "systemd" / name)
@@ -115,9 +120,24 @@ def test_it_is_confined(guest):
     assert float(score) <= 2.0
 
 
-def test_only_the_group_reaches_the_socket(guest):
+def test_only_the_two_groups_reach_the_socket(guest):
     assert "Permission denied" in guest.attempt("http_get /healthz 1000 1000").output
     assert "200 OK" in guest.run("http_get /healthz 1000 $(id -g fastrand)")
+    assert "200 OK" in guest.run(f"http_get /healthz 1000 {STATS_GROUP}")
+
+
+def test_statistics_need_no_right_to_reseed(guest):
+    def as_member(group, command):
+        return guest.attempt(f"setpriv --reuid=1000 --regid=1000 --groups={group} {command}")
+
+    result = as_member(STATS_GROUP, "fastrand status --check --json")
+    assert result.status == 0, result
+    report = json.loads(result.output)
+    assert report["problems"] == []
+    assert set(report["module"]["counters"]) == set(guest.run(f"ls {COUNTERS}").split())
+    for command in ("fastrand reseed", "head -c 1 /dev/hwrng", f"cat {COUNTERS}/bytes"):
+        assert as_member(STATS_GROUP, f"{command} >/dev/null").status == 1
+        assert as_member("$(id -g fastrand)", f"{command} >/dev/null").status == 0
 
 
 def test_reload_applies_a_good_file_and_refuses_a_bad_one(guest):
@@ -149,6 +169,8 @@ def test_stop_is_clean_and_leaves_the_device_working(guest):
     guest.run("systemctl stop fastrandd; test ! -e /run/fastrand")
     assert (show(guest, "Result"), show(guest, "ExecMainStatus")) == ("success", "0")
     assert guest.run("head -c 100 /dev/fastrand | wc -c") == "100"
+    check = guest.attempt("fastrand status --check")
+    assert check.status == 1 and "The daemon is not running" in check.output
 
 
 def test_start_loads_the_module_or_says_how_to(guest):

@@ -1,4 +1,4 @@
-"""Breaks in the daemon."""
+"""Breaks in the daemon and in `fastrand status`."""
 
 from tests.breaks.table import Break
 
@@ -32,5 +32,17 @@ BREAKS = [
     Break("Daemon: clients take a whole processor", "daemon/stats/http.c",
           "if (used_ms >= CPU_ALLOWANCE_MS)", "if (0)",
           "daemon/test_isolation.py", "clients_that_never_pause"),
+    Break("Daemon: self-tests asked for only once", "daemon/selftest.c",
+          "due_ms = monotonic_ms() + status.interval_ms;", "due_ms = UINT64_MAX;",
+          "daemon/test_selftest.py", "each_answer_is_exported"),
+    Break("Daemon: its socket open to everyone", "daemon/stats/listener.c",
+          "{ htole16(ACL_OTHER), 0, 0 }", "{ htole16(ACL_OTHER), read_write, 0 }",
+          "daemon/test_http.py", "both_groups_may_use_the_socket"),
+    Break("Status: a failed self-test passes the check", "cli/status/module.c",
+          'if (!strcmp(module->selftest, "failed"))', "if (0)",
+          "cli/test_status.py", "the_modules_selftests"),
+    Break("Status: a failed source passes the check", "cli/status/daemon.c",
+          "check_details(report, status);", "",
+          "cli/test_status.py", "check_fails_for_what_the_daemon_reports"),
 ]
 # fmt: on
