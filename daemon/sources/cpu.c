@@ -3,14 +3,13 @@
 
 #include <errno.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 #include <sys/param.h>
 
 /* The instruction fails often while other cores use it. This many failures take milliseconds. */
 #define MAX_FAILURES 4096
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
 
 static bool have_instruction(void)
@@ -20,7 +19,7 @@ static bool have_instruction(void)
 	return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ebx & bit_RDSEED);
 }
 
-static bool try_word(uint64_t *word)
+static bool try_word(unsigned long *word)
 {
 	bool ok;
 
@@ -38,7 +37,7 @@ static bool have_instruction(void)
 	return getauxval(AT_HWCAP2) & HWCAP2_RNG;
 }
 
-static bool try_word(uint64_t *word)
+static bool try_word(unsigned long *word)
 {
 	unsigned int ok;
 
@@ -55,7 +54,7 @@ static bool have_instruction(void)
 	return false;
 }
 
-static bool try_word(uint64_t *word)
+static bool try_word(unsigned long *word)
 {
 	(void)word;
 	return false;
@@ -66,7 +65,7 @@ ssize_t cpu_read_seed(void *out, size_t len)
 {
 	unsigned int failures = 0;
 	size_t done = 0;
-	uint64_t word;
+	unsigned long word;
 
 	if (!have_instruction())
 		return -ENODEV;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The processor's seed instruction: RDSEED on x86-64, RNDRRS on arm64. */
+/* The processor's seed instruction: RDSEED on x86, RNDRRS on arm64. */
 #ifndef DAEMON_CPU_H
 #define DAEMON_CPU_H
 
