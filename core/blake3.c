@@ -23,7 +23,7 @@ struct walk {
 static void copy_cv(u32 *to, const u32 *from)
 {
 	for (size_t i = 0; i < 8; i++)
-		to[i] = (u32)fr_opaque(from[i]);
+		to[i] = fr_opaque_word(from[i]);
 }
 
 static void start_node(struct walk *walk, u64 counter, u32 flags)
@@ -106,7 +106,7 @@ static void hash(const u8 *key, u32 mode, const struct fr_span *message, size_t 
 	u64 len = 0;
 
 	for (size_t i = 0; i < 8; i++)
-		walk.key[i] = (u32)fr_opaque(key ? fr_load_le32(key + 4 * i) : fr_blake3_iv[i]);
+		walk.key[i] = fr_opaque_word(key ? fr_load_le32(key + 4 * i) : fr_blake3_iv[i]);
 	for (size_t i = 0; i < count; i++)
 		len += message[i].len;
 	walk_subtree(&walk, len);

@@ -1,3 +1,2 @@
 # All of them: core/compiler.h leaves out what does not suit the target.
 CORE_SOURCES := $(wildcard core/*.c core/*/*.c)
-core_sources = $(CORE_SOURCES)

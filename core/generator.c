@@ -25,10 +25,10 @@ void fr_generator_wipe(struct fr_generator *gen)
 	fr_wipe(gen->cipher.schedule, sizeof(gen->cipher.schedule));
 }
 
-static bool inputs_fit(size_t first, size_t second, size_t third)
+static bool inputs_fit(u64 first, u64 second, u64 third)
 {
 	return (first | second | third) <= MAX_TOTAL_INPUT &&
-	       (u64)first + second + third <= MAX_TOTAL_INPUT;
+	       first + second + third <= MAX_TOTAL_INPUT;
 }
 
 /* stack.h asserts that both depths which come here can be wiped. */

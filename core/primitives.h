@@ -4,6 +4,7 @@
 #define FR_PRIMITIVES_H
 
 #include "builtin.h"
+#include "compiler.h"
 #include "stack.h"
 
 /* A table in a header, so that its values fold into the code. */
@@ -11,6 +12,8 @@
 /* Unrolls the next loop, so that the arrays it indexes can live in registers. */
 #ifdef __clang__
 #define FR_UNROLL _Pragma("clang loop unroll(full)")
+#elif defined(FR_OLD_GCC)
+#define FR_UNROLL
 #else
 #define FR_UNROLL _Pragma("GCC unroll 16")
 #endif
@@ -38,6 +41,13 @@ FR_INLINE u64 fr_opaque(u64 value)
 	return value;
 }
 
+/* For 32-bit x86, gcc would widen a word for fr_opaque() in a vector register, and leave it there. */
+FR_INLINE u32 fr_opaque_word(u32 value)
+{
+	__asm__("" : "+r"(value));
+	return value;
+}
+
 /* Makes the compiler read a key again where it lies, and not keep a copy on the stack. */
 FR_INLINE void fr_reload_memory(void)
 {
@@ -55,9 +65,9 @@ FR_INLINE void fr_store_words(u8 *out, const u32 *words, size_t len)
 	size_t i;
 
 	for (i = 0; i + 4 <= len; i += 4)
-		fr_store_le32(out + i, (u32)fr_opaque(words[i / 4]));
+		fr_store_le32(out + i, fr_opaque_word(words[i / 4]));
 	for (; i < len; i++)
-		out[i] = (u8)fr_opaque(words[i / 4] >> i % 4 * 8);
+		out[i] = (u8)fr_opaque_word(words[i / 4] >> i % 4 * 8);
 }
 
 /* The same for at most a block, from words that are to stay in registers. */
@@ -123,7 +133,7 @@ FR_INLINE void fr_aes_expand_key(struct fr_cipher *cipher, const u8 *key, size_t
 
 	cipher->rounds = (u32)key_words + 6;
 	for (size_t i = 0; i < key_words; i++)
-		words[i] = word = (u32)fr_opaque(fr_load_le32(key + 4 * i));
+		words[i] = word = fr_opaque_word(fr_load_le32(key + 4 * i));
 	for (size_t i = key_words; i < 4 * (key_words + 7); i++) {
 		if (column == 0) {
 			word = fr_rotate_left(sub_word(word), 24) ^ round_constant;

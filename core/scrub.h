@@ -37,6 +37,15 @@
 #define FR_CLEAR_VECTOR_REGISTERS() __asm__ __volatile__( \
 	FR_FOR_REGISTERS(FR_NUMBERS_0_15, "pxor %%xmm\\n, %%xmm\\n") \
 	: : : FR_REGISTERS_0_7("xmm"), FR_REGISTERS_8_15("xmm"), "memory")
+#elif defined(__i386__) && defined(__SSE__)
+/* Given SSE, the compiler vectorises the portable ciphers. */
+#ifdef __AVX__
+#define FR_CLEAR_XMM "vxorps %%xmm\\n, %%xmm\\n, %%xmm\\n"
+#else
+#define FR_CLEAR_XMM "xorps %%xmm\\n, %%xmm\\n"
+#endif
+#define FR_CLEAR_VECTOR_REGISTERS() __asm__ __volatile__( \
+	FR_FOR_REGISTERS(FR_NUMBERS_0_7, FR_CLEAR_XMM) : : : FR_REGISTERS_0_7("xmm"), "memory")
 #elif defined(__aarch64__) && (defined(VECTOR_BYTES) || !defined(__KERNEL__))
 /* A function that used v8 to v15 has overwritten them with its caller's values. */
 #define FR_CLEAR_VECTOR_REGISTERS() __asm__ __volatile__( \

@@ -3,6 +3,7 @@
 #ifndef FR_STACK_H
 #define FR_STACK_H
 
+#include "compiler.h"
 #include "platform.h"
 
 #ifdef __KERNEL__
@@ -30,8 +31,9 @@ _Static_assert(FR_REQUEST_STACK_DEPTH <= FR_INPUT_STACK_DEPTH, "FR_STACK_ALL cov
 /* The constant @depth. The build fails if it is over @limit. */
 #define FR_DEPTH_WITHIN(depth, limit) ((depth) + 0 * sizeof(char[(depth) <= (limit) ? 1 : -1]))
 
-/* A depth is measured on optimised builds; any other build gets the largest there is. */
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__SANITIZE_ADDRESS__)
+/* A depth is measured on optimised 64-bit builds; any other build gets the largest there is. */
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__SANITIZE_ADDRESS__) && \
+	defined(__LP64__) && !defined(FR_OLD_GCC)
 #define FR_STACK_DEPTH(optimised) FR_DEPTH_WITHIN(optimised, FR_MAX_STACK_DEPTH)
 #else
 #define FR_STACK_DEPTH(optimised) FR_MAX_STACK_DEPTH

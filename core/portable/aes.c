@@ -142,7 +142,7 @@ static u32 sub_word(u32 word)
 	sub_bytes(planes);
 	word = 0;
 	for (int bit = 0; bit < 8; bit++)
-		word |= ((u32)fr_opaque(planes[bit]) & 0x01010101) << bit;
+		word |= (fr_opaque_word(planes[bit]) & 0x01010101) << bit;
 	return word;
 }
 

@@ -8,9 +8,15 @@
 #ifndef FR_VECTOR_H
 #define FR_VECTOR_H
 
+#include "../compiler.h"
+
 /* At -O1, -Og and -Os, gcc spills far below the declared stack depths. */
 #if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__KERNEL__)
+#ifdef FR_OLD_GCC
+#pragma GCC optimize("O3") /* in place of FR_UNROLL */
+#else
 #pragma GCC optimize("O2")
+#endif
 #endif
 
 #include "../scrub.h"

@@ -29,5 +29,4 @@ checker_command = $(checker_$(firstword $(subst -O, ,$(1)))) -O$(lastword $(subs
 $(CHECKER)-%: $(wildcard tests/ciphers/*.[ch] core/*.[ch] core/*/*.[ch])
 	@mkdir -p $(@D)
 	@echo "  CC      $@"
-	@$(call checker_command,$*) $(BASE_FLAGS) $(CHECKER_SOURCES) -o $@ \
-		$(call core_sources,$(shell $(call checker_command,$*) -dumpmachine))
+	@$(call checker_command,$*) $(BASE_FLAGS) $(CHECKER_SOURCES) $(CORE_SOURCES) -o $@

@@ -29,7 +29,7 @@ enum operation {
 	HASH
 };
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__i386__)
 /* SSE, AVX and the three parts of AVX-512, as far as the system has them. */
 #define XSAVE(op, area) __asm__ __volatile__(op " %0" : "+m"(area) : "a"(0xe6), "d"(0) : "memory")
 #define FXSAVE(op, area) __asm__ __volatile__(op " %0" : "+m"(area) : : "memory")
@@ -47,7 +47,11 @@ enum operation {
 		else                               \
 			FXSAVE("fxrstor", area);   \
 	} while (0)
+#ifdef __i386__
+#define READ_STACK_POINTER "mov %%esp, %0"
+#else
 #define READ_STACK_POINTER "mov %%rsp, %0"
+#endif
 #else
 #define EACH_Q(op, area)                                                            \
 	__asm__ __volatile__(FR_FOR_REGISTERS(FR_NUMBERS_0_15 "," FR_NUMBERS_16_31, \
@@ -93,7 +97,7 @@ static FR_NOINLINE void run(enum operation operation, u32 secret, size_t misalig
 	fr_cipher_set_key(&cipher, key, key_len);
 	observe(operation);
 	*padding = 0;
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__i386__)
 	/* XSAVE's header says which parts are in use, and a context switch can change that. */
 	memset(after.registers + 512, 0, 64);
 #endif
@@ -108,11 +112,14 @@ static size_t measure(enum operation operation, size_t length)
 	for (size_t misalignment = 0; misalignment < 64; misalignment += 16) {
 		size_t same = 0;
 
-		/* The first run lets the dynamic linker bind its symbols. */
-		run(operation, 0, misalignment);
-		run(operation, 1, misalignment);
-		first = after;
-		run(operation, 2, misalignment);
+		/*
+		 * The first run lets the dynamic linker bind its symbols. The loop must stay one, so
+		 * that on 32-bit x86 too every run starts from the same stack pointer.
+		 */
+		for (volatile u32 secret = 0; secret < 3; secret++) {
+			first = after;
+			run(operation, secret, misalignment);
+		}
 		if (memcmp(first.registers, after.registers, sizeof(after.registers)) != 0)
 			errx(1, "operation %d of %zu bytes leaves a secret in a vector register",
 			     operation, len);
