@@ -135,7 +135,9 @@ def test_an_upgrade_leaves_programs_running(system):
     assert report["module"]["version"] == VERSION
     assert report["daemon"]["status"]["version"] == NEXT_VERSION
     assert [problem["id"] for problem in report["problems"]] == ["module-outdated"]
-    assert "is in use" in system.attempt("systemctl stop fastrandd; rmmod fastrand").output
+    held = "systemctl stop fastrandd; rmmod fastrand </dev/fastrand"
+    assert "is in use" in system.attempt(held).output
+    system.run("rmmod fastrand; kill -0 $(cat /run/mapper.pid)")
 
 
 def test_status_explains_a_kernel_that_enforces_signatures(system):
