@@ -80,23 +80,24 @@ static json_t *parse_reply(const char *reply)
 	return NULL;
 }
 
-static int fetch_status(const struct report *report, json_t **status)
+struct daemon_reply ask_daemon(const struct report *report)
 {
 	struct path path = report_path(report, SOCKET_PATH);
-	int fd = send_request(&path), error;
-	char *reply;
+	int fd = send_request(&path);
+	struct daemon_reply reply = { .error = fd };
+	char *text;
 
 	if (fd < 0)
-		return fd;
-	reply = calloc(1, MAX_REPLY);
-	error = reply ? receive_reply(fd, reply) : -ENOMEM;
+		return reply;
+	text = calloc(1, MAX_REPLY);
+	reply.error = text ? receive_reply(fd, text) : -ENOMEM;
 	close(fd);
-	if (!error) {
-		*status = parse_reply(reply);
-		error = *status ? 0 : -EBADMSG;
+	if (!reply.error) {
+		reply.status = parse_reply(text);
+		reply.error = reply.status ? 0 : -EBADMSG;
 	}
-	free(reply);
-	return error;
+	free(text);
+	return reply;
 }
 
 /* A masked unit is a link to /dev/null, which can outlast its package. */
@@ -209,14 +210,14 @@ static void check_details(struct report *report, const json_t *status)
 			       "The daemon could not have the module repeat its self-tests.");
 }
 
-json_t *examine_daemon(struct report *report)
+json_t *examine_daemon(struct report *report, const struct daemon_reply *daemon)
 {
-	json_t *status = NULL;
-	int error = fetch_status(report, &status);
+	json_t *status = daemon->status;
 	bool healthy;
 
-	if (error)
-		return json_pack("{s:s, s:n}", "state", explain_failure(report, error), "status");
+	if (daemon->error)
+		return json_pack("{s:s, s:n}", "state", explain_failure(report, daemon->error),
+				 "status");
 	healthy = json_is_true(json_object_get(status, "healthy"));
 	if (!healthy)
 		report_problem(report, "daemon-unhealthy", LOG_FIX, "The daemon is unhealthy: %s.",

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The loaded module, as sysfs and /dev show it. */
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -24,9 +25,9 @@ static json_t *copy_count(const json_t *count)
 }
 
 /* The daemon's report has the counters in another shape. NULL if it has none. */
-static json_t *counters_from_daemon(const json_t *daemon)
+static json_t *counters_from_daemon(const struct daemon_reply *daemon)
 {
-	const json_t *module = json_object_get(json_object_get(daemon, "status"), "module");
+	const json_t *module = json_object_get(daemon->status, "module");
 	json_t *reseeds = json_object_get(module, "reseeds"), *counters;
 	char name[NAME_MAX + 1];
 
@@ -45,7 +46,7 @@ static json_t *counters_from_daemon(const json_t *daemon)
 }
 
 /* sysfs opens the counters to one group alone, so the group fastrand-stats asks the daemon. */
-static json_t *describe_refused_counters(struct report *report, const json_t *daemon)
+static json_t *describe_refused_counters(struct report *report, const struct daemon_reply *daemon)
 {
 	json_t *counters = counters_from_daemon(daemon);
 
@@ -54,7 +55,7 @@ static json_t *describe_refused_counters(struct report *report, const json_t *da
 	/* Joining the group helps only where a daemon runs and refuses this user. */
 	report_refusal(
 		report, "counters-refused",
-		report->health_unknown ? JOIN_GROUP_FIX : "sudo fastrand status",
+		daemon->error == -EACCES ? JOIN_GROUP_FIX : "sudo fastrand status",
 		"The module's counters and its last reseed are shown to root, and through the daemon to the group fastrand-stats.");
 	return json_null();
 }
@@ -114,7 +115,7 @@ static unsigned int aes_register_bits(const char *driver)
 	} known[] = {
 		{ "aes-vaes512", 512 }, { "aes-vaes-avx512", 512 }, { "aes-vaes-avx10_512", 512 },
 		{ "aes-vaes256", 256 }, { "aes-vaes-avx2", 256 },   { "aes-vaes-avx10_256", 256 },
-		{ "aes-aesni", 128 },
+		{ "aes-aesni", 128 },	{ "aes-armv8", 128 },	    { "aes-generic", 32 },
 	};
 
 	for (size_t i = 0; i < sizeof(known) / sizeof(*known); i++) {
@@ -138,7 +139,7 @@ static void check_aes_width(struct report *report, const struct sysfs_module *mo
 }
 
 static void examine_loaded(struct report *report, json_t *tree, const struct sysfs_module *module,
-			   const json_t *daemon)
+			   const struct daemon_reply *daemon)
 {
 	bool device_readable = check_device(report, module->device_numbers);
 	const struct {
@@ -169,7 +170,7 @@ static void examine_loaded(struct report *report, json_t *tree, const struct sys
 	check_aes_width(report, module);
 }
 
-json_t *examine_module(struct report *report, const json_t *daemon)
+json_t *examine_module(struct report *report, const struct daemon_reply *daemon)
 {
 	struct installed_module installed;
 	struct sysfs_module module;

@@ -41,9 +41,16 @@ void report_finding(json_t *list, const char *id, const char *fix, const char *f
 /* JSON's null for NULL, "" and anything that is not UTF-8. */
 json_t *string_or_null(const char *text);
 
-/* Each returns its part of the tree. */
-json_t *examine_module(struct report *report, const json_t *daemon);
-json_t *examine_daemon(struct report *report);
+struct daemon_reply {
+	int error; /* 0 or a negative errno */
+	json_t *status; /* NULL after an error */
+};
+
+struct daemon_reply ask_daemon(const struct report *report);
+
+/* Each returns its part of the tree. examine_daemon() takes over the reply's status. */
+json_t *examine_module(struct report *report, const struct daemon_reply *daemon);
+json_t *examine_daemon(struct report *report, const struct daemon_reply *daemon);
 json_t *examine_library(struct report *report);
 
 void print_report(const json_t *tree);

@@ -49,8 +49,9 @@ static void run_status(char *const operands[MAX_OPERANDS])
 	struct report report = { .root = requested_root(),
 				 .problems = json_array(),
 				 .notes = json_array() };
-	json_t *daemon = examine_daemon(&report);
-	json_t *module = examine_module(&report, daemon);
+	struct daemon_reply reply = ask_daemon(&report);
+	json_t *module = examine_module(&report, &reply);
+	json_t *daemon = examine_daemon(&report, &reply);
 	json_t *library = examine_library(&report);
 	json_t *tree =
 		json_pack("{s:o, s:o, s:o, s:o, s:o}", "module", module, "daemon", daemon,

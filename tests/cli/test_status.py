@@ -120,9 +120,6 @@ class System:
         assert result.stderr.count(b"\n") == bool(result.returncode), result.stderr
         return result.returncode
 
-    def notes(self):
-        return self.problems("", member="notes")
-
     def problems(self, *prefixes, member="problems", **options):
         found = self.json(**options)[member]
         for problem in found:
@@ -154,7 +151,10 @@ def test_a_bare_system(system):
     assert report["daemon"] == {"state": "not installed", "status": None}
     assert report["library"]["generator"] in ("aes256", "chacha20")
     assert system.problems("") == {}
-    assert set(system.notes()) == {"module-not-installed", "daemon-not-installed"}
+    assert list(system.problems("module", "daemon", member="notes")) == [
+        "module-not-installed",
+        "daemon-not-installed",
+    ]
     text = system.text()
     assert all(note["fix"] in text for note in report["notes"])
     assert "Problem" not in text
@@ -228,6 +228,7 @@ def test_the_modules_selftests(system, verdict):
         ("ctr-aes-aesni", "aes-vaes256", ["128", "256"]),
         ("ctr-aes-aesni-avx", "aes-vaes512", ["128", "512"]),
         ("ctr-aes-vaes-avx2", "aes-vaes512", ["256", "512"]),
+        ("ctr(aes-generic)", "aes-armv8", ["32", "128"]),
         ("ctr-aes-vaes-avx2", "aes-vaes256", []),
         ("ctr-aes-vaes-avx512", "aes-vaes256", []),
         ("ctr-aes-aesni", "aes-aesni", []),
@@ -239,7 +240,7 @@ def test_the_modules_selftests(system, verdict):
 )
 def test_a_note_where_builtin_aes_is_wider(system, driver, builtin, widths):
     system.load(driver=driver, builtin_driver=builtin)
-    note = system.notes().get("module-wider-aes", {"message": ""})
+    note = system.problems("module", member="notes").get("module-wider-aes", {"message": ""})
     assert re.findall(r"(\d+)-bit", note["message"]) == widths
     assert not widths or "backend=builtin" in note["fix"]
     assert system.check() == 0
@@ -352,7 +353,7 @@ def test_counters_and_a_daemon_that_refuse_this_user(system):
         assert system.check() == 3
         system.write(f"{SYSFS}/selftest", "failed")
         assert system.check() == 1
-    assert set(problems) == {"counters-refused", "daemon-refused"}
+    assert list(problems) == ["counters-refused", "daemon-refused"]
     assert all("usermod -aG fastrand-stats " in problem["fix"] for problem in problems.values())
     assert "Last reseed unknown" in " ".join(system.text().split())
 

@@ -35,6 +35,14 @@ def wait_for_more_batches(daemon):
     wait_for(lambda: len(daemon.fed()) >= target)
 
 
+def begin_a_reload_that_hangs(daemon):
+    daemon.start_on_mock_system()
+    (daemon.folder / "hang-read").touch()
+    daemon.configure("# hang", built_in=["getrandom"])
+    daemon.process.send_signal(signal.SIGHUP)
+    wait_for((daemon.folder / "hanging").exists)
+
+
 def limit_descriptors(daemon, count):
     _, hard = resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE)
     return resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (count, hard))[0]
@@ -102,21 +110,13 @@ def test_stalled_service_manager_stops_neither_feeding_nor_shutdown(daemon):
 
 
 def test_reload_that_hangs_stops_neither_feeding_nor_shutdown(daemon):
-    daemon.start_on_mock_system()
-    (daemon.folder / "hang-read").touch()
-    daemon.configure("# hang", built_in=["getrandom"])
-    daemon.process.send_signal(signal.SIGHUP)
-    wait_for((daemon.folder / "hanging").exists)
+    begin_a_reload_that_hangs(daemon)
     wait_for_more_batches(daemon)
     assert daemon.stop() == 0
 
 
 def test_signal_during_a_reload_is_served_after_it(daemon):
-    daemon.start_on_mock_system()
-    (daemon.folder / "hang-read").touch()
-    daemon.configure("# hang", built_in=["getrandom"])
-    daemon.process.send_signal(signal.SIGHUP)
-    wait_for((daemon.folder / "hanging").exists)
+    begin_a_reload_that_hangs(daemon)
     daemon.configure("", built_in=["getrandom"], interval="1h")
     daemon.process.send_signal(signal.SIGHUP)
     wait_for_more_batches(daemon)

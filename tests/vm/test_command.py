@@ -133,7 +133,7 @@ def test_the_daemon_running_refusing_and_stopped(loaded):
         text = loaded.run("fastrand status")
         assert re.search(r"Source +getrandom: ok, [1-9]\d* bytes, 0 failures", text), text
         assert re.search(r"Last reseed +\d+ s ago", text), text
-        assert set(status(loaded, as_user)["problems"]) == {"counters-refused", "daemon-refused"}
+        assert list(status(loaded, as_user)["problems"]) == ["counters-refused", "daemon-refused"]
         assert loaded.attempt(as_user("fastrand status --check")).status == 3
         loaded.run(f"kill -STOP {pid}")
         assert status(loaded)["daemon"]["state"] == "not answering"
