@@ -39,10 +39,14 @@ $(BUILD)/$(LIB_SONAME): $(LIB_OBJECTS) lib/libfastrand.map
 $(BUILD)/libfastrand.so: $(BUILD)/$(LIB_SONAME)
 	@ln -sf $(LIB_SONAME) $@
 
+# CFLAGS may choose the target. What is meant for a final link has no place in a partial one.
+FINAL_LINK_FLAGS := -Wl,% -fsanitize=%
+PARTIAL_LINK_FLAGS = $(filter-out $(FINAL_LINK_FLAGS),$(CFLAGS)) -fno-lto -r -nostdlib
+
 # One object whose internal names are local, so that they cannot clash with a program's.
 $(BUILD)/libfastrand.a: $(LIB_OBJECTS)
 	@echo "  AR      $@"
-	@$(CC) $(CFLAGS) -fno-lto -r -nostdlib $^ -o $(BUILD)/obj/library/fastrand.o
+	@$(CC) $(PARTIAL_LINK_FLAGS) $^ -o $(BUILD)/obj/library/fastrand.o
 	@$(OBJCOPY) --wildcard --localize-symbol='fr_*' $(BUILD)/obj/library/fastrand.o
 	@rm -f $@ && $(AR) rcsD $@ $(BUILD)/obj/library/fastrand.o
 

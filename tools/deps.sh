@@ -28,7 +28,7 @@ is_absent() {
 	case $1 in
 	cc) [ "${CC:-cc}" = cc ] && ! command -v cc >/dev/null ;;
 	pkg-config) [ "$pkg_config" = pkg-config ] && ! command -v pkg-config >/dev/null ;;
-	*.pc) is_absent pkg-config || [[ $2 == *"Package ${1%.pc} was not found"* ]] ;;
+	*.pc) is_absent pkg-config || [[ $2 =~ Package\ \'?"${1%.pc}"\'?\ (was\ )?not\ found ]] ;;
 	*.h) is_absent cc || [[ $2 == *" $1: No such file"* || $2 == *"'$1' file not found"* ]] ;;
 	*) true ;;
 	esac
@@ -41,6 +41,7 @@ if [ "${1:-}" = --check ]; then
 fi
 
 declare -A missing=()
+errors=
 for need in "$@"; do
 	probe=${need#*:}
 	if error=$(run_probe "$probe" 2>&1 >/dev/null); then
@@ -55,11 +56,14 @@ for need in "$@"; do
 		exit 1
 	fi
 	missing[${need%%:*}]=$probe
-	# With a sysroot or another target, the package may be there and yet not be found.
-	[[ $probe != *.h && $probe != *.pc ]] || echo "${error%%$'\n'*}" >&2
+	[[ $probe != *.h && $probe != *.pc ]] || errors+=${error%%$'\n'*}$'\n'
 done
 [ ${#missing[@]} -gt 0 ] || exit 0
 
+# With a sysroot or another target, a package may be installed and yet not be found.
+if $check_only || ! command -v apt-get >/dev/null; then
+	printf %s "$errors" >&2
+fi
 if ! command -v apt-get >/dev/null; then
 	echo "Install these with your package manager, then try again:" >&2
 	for package in "${!missing[@]}"; do

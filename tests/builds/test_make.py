@@ -99,9 +99,11 @@ def test_the_module_builds_in_any_folder(tmp_path, headers, name):
 
 
 @pytest.mark.slow
-def test_the_kernels_own_kbuild_agrees(tmp_path):
+def test_everything_builds_and_installs_in_a_folder_with_a_space(tmp_path):
     source, kernel = unpack_release(tmp_path).rename(tmp_path / "my code"), find_kernel("6.12")
-    make("-j2", "host-kmod", f"KDIR={kernel.headers}", "CC=cc -m32", "CFLAGS=-m32", cwd=source)
+    make("-j2", f"KDIR={kernel.headers}", "CC=env cc", "CFLAGS=-O1", cwd=source)
+    make("install", "dist", "DESTDIR=my stage", cwd=source)
+    assert VERSION in run(source / "my stage/usr/local/bin/fastrand", "--version")
     module = source / "build/kmod" / kernel.release / "fastrand.ko"
     assert f"vermagic={kernel.release}".encode() in module.read_bytes()
 

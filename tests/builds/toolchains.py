@@ -136,7 +136,7 @@ def _find_gcc_7():
 
 def _m32():
     _need_x86_64()
-    return Toolchain("m32", "env cc", "-O2 -m32", _borrowed_headers())
+    return Toolchain("m32", "env cc", "-O2 -m32 -Wl,--gc-sections", _borrowed_headers())
 
 
 def _i386():
