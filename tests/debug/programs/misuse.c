@@ -13,7 +13,7 @@
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 #define PICK(array) ((array)[below(COUNT(array))])
 #define ERRORS(...) ((const int[]){ __VA_ARGS__, 0 })
-#define AREA_SIZE (5 * PAGE)
+#define AREA_SIZE (20 * KIB)
 
 /* Writable and zero between calls. A read-only page follows, and then an unusable one. */
 static uint8_t *area;
@@ -178,7 +178,7 @@ int main(int argc, char **argv)
 		      { .name = "generate", try_generate },
 		      { .name = "ioctl", try_ioctl },
 		      { .name = "mmap", try_mapping } };
-	static uint8_t page_before[PAGE];
+	uint8_t *page_before = map_zeros(PAGE);
 	int fd;
 
 	if (argc != 3)

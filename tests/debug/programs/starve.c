@@ -37,7 +37,7 @@ static void assert_gone(const char *pattern)
 
 static void assert_works(const char *node)
 {
-	static uint8_t out[2 * PAGE];
+	static uint8_t out[8 * KIB];
 	int fd = open(node, O_RDONLY);
 
 	if (fd < 0)

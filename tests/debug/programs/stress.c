@@ -90,7 +90,7 @@ static bool read_a_burst(void)
 	static const char *const nodes[] = { "/dev/fastrand", "/dev/fastrand-aes",
 					     "/dev/fastrand-chacha20", "/dev/fastrand-blake3" };
 	static const size_t longest[] = { 16, 64, 64, 64, 600, 600, 5000, 5000, 40000 };
-	static _Alignas(PAGE) uint8_t area[MIB + PAGE];
+	static _Alignas(4 * KIB) uint8_t area[MIB + 4 * KIB];
 	int fd = shared->unloading ? -1 : open_if_loaded(PICK(nodes), O_RDONLY);
 
 	if (fd < 0)

@@ -4,7 +4,7 @@
 #include <linux/module.h>
 #include <linux/platform_device.h>
 
-static const struct acpi_device_id ids[] = { { "VM_GEN_COUNTER" }, {} };
+static const struct acpi_device_id ids[] = { { "QEMUVGID" }, {} };
 
 static struct platform_driver late_driver = {
 	.driver = { .name = "vmgenid", .acpi_match_table = ids },

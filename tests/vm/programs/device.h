@@ -15,7 +15,7 @@
 #include <fastrand_ioctl.h>
 #include "tests/unit/harness.h"
 
-#define PAGE ((size_t)4096)
+#define PAGE ((size_t)getpagesize())
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)

@@ -44,11 +44,12 @@ CASE(a_huge_read_shares_its_cpu_and_can_be_killed)
 	reader = fork();
 	if (!reader) {
 		/* A page fault would give way by itself. */
-		if (madvise((void *)area, GIB, MADV_POPULATE_WRITE))
-			_exit(1);
+		if (madvise((void *)area, GIB, MADV_POPULATE_WRITE)) /* since Linux 5.14 */
+			for (size_t at = 0; at < GIB; at += PAGE)
+				area[at / sizeof(*area)] = 0;
 		_exit(read(fd, (void *)area, GIB) < 0);
 	}
-	while (!*area)
+	while (!*area && !waitpid(reader, &status, WNOHANG))
 		usleep(1000);
 	kill(reader, SIGKILL);
 	assert_int_equal(waitpid(reader, &status, 0), reader);

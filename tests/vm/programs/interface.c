@@ -126,7 +126,7 @@ CASE(the_page_follows_the_generation)
 	assert_int_equal(page->generation, generation());
 
 	if (!(page->flags & FASTRAND_PAGE_VMCLOCK))
-		assert_fails(mmap(NULL, PAGE, PROT_READ, MAP_SHARED, fd, getpagesize()), EINVAL);
+		assert_fails(mmap(NULL, PAGE, PROT_READ, MAP_SHARED, fd, PAGE), EINVAL);
 
 	/* Allocators and checkpointers drop pages wholesale. */
 	madvise((void *)page, PAGE, MADV_DONTNEED);

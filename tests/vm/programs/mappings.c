@@ -90,7 +90,7 @@ CASE(the_last_mapping_frees_the_generation_page)
 	page = map_page(0);
 	run_command("rmmod fastrand && modprobe fastrand");
 	assert_int_equal(page->flags, FASTRAND_PAGE_UNLOADED);
-	frame = read_entry(page_map, (uintptr_t)page / getpagesize()) & FRAME_NUMBER_MASK;
+	frame = read_entry(page_map, (uintptr_t)page / PAGE) & FRAME_NUMBER_MASK;
 	assert_true(is_shmem_frame(page_flags, frame));
 	munmap((void *)page, PAGE);
 	assert_false(is_shmem_frame(page_flags, frame));
@@ -99,7 +99,7 @@ CASE(the_last_mapping_frees_the_generation_page)
 static void assert_never_writable(off_t offset)
 {
 	int fd = open_node(O_RDWR), memory = open("/proc/self/mem", O_RDWR);
-	size_t len = getpagesize();
+	size_t len = PAGE;
 	char *page = mmap(NULL, len, PROT_READ, MAP_SHARED, fd, offset), file[64];
 
 	assert_ptr_not_equal(page, MAP_FAILED);
@@ -135,17 +135,16 @@ static void need_vmclock(void)
 CASE(the_vmclock_page_is_never_writable)
 {
 	need_vmclock();
-	assert_never_writable(getpagesize());
+	assert_never_writable(PAGE);
 }
 
 CASE(any_user_maps_the_vmclock_page)
 {
 	need_vmclock();
 	become_ordinary_user();
-	assert_int_equal(*(uint32_t *)map_page(getpagesize()), VMCLOCK_MAGIC);
-	assert_fails(
-		mmap(NULL, PAGE, PROT_READ, MAP_SHARED, open_node(O_RDONLY), 2L * getpagesize()),
-		EINVAL);
+	assert_int_equal(*(uint32_t *)map_page(PAGE), VMCLOCK_MAGIC);
+	assert_fails(mmap(NULL, PAGE, PROT_READ, MAP_SHARED, open_node(O_RDONLY), 2 * PAGE),
+		     EINVAL);
 }
 
 CASE(the_vmclock_page_outlives_the_module)
@@ -153,7 +152,7 @@ CASE(the_vmclock_page_outlives_the_module)
 	void *vmclock;
 
 	need_vmclock();
-	vmclock = map_page(getpagesize());
+	vmclock = map_page(PAGE);
 	run_command("rmmod fastrand");
 	assert_first_word_lasts(vmclock, VMCLOCK_MAGIC);
 	run_command("modprobe fastrand");

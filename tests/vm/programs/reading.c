@@ -101,16 +101,16 @@ CASE(splice_works_in_both_directions)
 CASE(splice_takes_the_room_that_a_pipe_has_left)
 {
 	int fd = open_node(O_RDONLY), ends[2];
-	size_t size = 256 * KIB, page = getpagesize();
+	size_t size = 256 * KIB;
 	uint8_t *out = map_zeros(size);
 
 	assert_return_code(pipe(ends), errno);
 	assert_int_equal(fcntl(ends[1], F_SETPIPE_SZ, size), size);
-	assert_int_equal(splice(fd, NULL, ends[1], NULL, page + 1, 0), page + 1);
-	assert_int_equal(splice(fd, NULL, ends[1], NULL, MIB, 0), size - 2 * page);
+	assert_int_equal(splice(fd, NULL, ends[1], NULL, PAGE + 1, 0), PAGE + 1);
+	assert_int_equal(splice(fd, NULL, ends[1], NULL, MIB, 0), size - 2 * PAGE);
 	assert_fails(splice(fd, NULL, ends[1], NULL, 1, SPLICE_F_NONBLOCK), EAGAIN);
-	assert_int_equal(read(ends[0], out, size), size - page + 1);
-	assert_filled(out, size - page + 1);
+	assert_int_equal(read(ends[0], out, size), size - PAGE + 1);
+	assert_filled(out, size - PAGE + 1);
 }
 
 CASE(sendfile_fills_a_file)
@@ -119,6 +119,8 @@ CASE(sendfile_fills_a_file)
 	size_t len = 200001;
 	uint8_t *out = map_zeros(len);
 
+	if (sendfile(memfd_create("trial", 0), open("/dev/urandom", O_RDONLY), NULL, 16) < 0)
+		skip_because("this kernel gives /dev/urandom no sendfile either");
 	assert_int_equal(sendfile(file, fd, NULL, len), len);
 	assert_int_equal(pread(file, out, len, 0), len);
 	assert_filled(out, len);

@@ -54,8 +54,8 @@ CASE(by_requests)
 	int fd = open_primed(0);
 
 	set_parameter("reseed_requests", "10");
-	assert_reseeds("requests", 0, read_times(fd, PAGE, 9));
-	assert_reseeds("requests", 3, read_times(fd, PAGE, 30));
+	assert_reseeds("requests", 0, read_times(fd, 4 * KIB, 9));
+	assert_reseeds("requests", 3, read_times(fd, 4 * KIB, 30));
 	assert_buffer_survives(fd, false);
 }
 

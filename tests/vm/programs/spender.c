@@ -52,7 +52,7 @@ int main(int argc, char **argv)
 	out = memset(map_zeros(len), 1, len);
 	fd = open_primed(0);
 	/* The read then needs a request of its own, however short it is. */
-	read_and_discard(fd, PAGE - 16);
+	read_and_discard(fd, 4 * KIB - 16);
 	print_key("old_key");
 	assert_int_equal(pthread_create(&reader, NULL, read_then_spin, NULL), 0);
 	while (!has_read)
