@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * /dev/fastrand-ctl: feeding and forced reseeds. The right to open it for writing is the
- * privilege. A feed is always accepted; poll and RNDGETENTCNT only tell a feeder such as rngd
+ * /dev/fastrand-ctl: feeding, forced reseeds and self-tests. The right to open it for writing is
+ * the privilege. A feed is always accepted; poll and RNDGETENTCNT only tell a feeder such as rngd
  * when another is worth making, which is once a reseed interval.
  */
 #include <linux/miscdevice.h>
@@ -12,6 +12,7 @@
 #include "compat.h"
 #include "control.h"
 #include "generation.h"
+#include "health.h"
 #include "ioctl.h"
 #include "node.h"
 #include "params.h"
@@ -82,6 +83,8 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 			return -EBADF;
 		fr_generation_raise(FR_CAUSE_FORCED);
 		return 0;
+	case FASTRAND_IOC_SELFTEST:
+		return writable ? fr_health_repeat_tests() : -EBADF;
 	}
 	return -ENOTTY;
 }

@@ -9,6 +9,7 @@
 #include "control.h"
 #include "cpus.h"
 #include "generation.h"
+#include "health.h"
 #include "node.h"
 #include "pool.h"
 
@@ -27,6 +28,7 @@ static int __init fastrand_init(void)
 
 	if (err)
 		return err;
+	fr_health_init();
 	err = fr_generation_init();
 	if (err)
 		goto fail;

@@ -5,6 +5,7 @@
 #include <linux/timex.h>
 
 #include "compat.h"
+#include "health.h"
 #include "pool.h"
 #include "seed.h"
 
@@ -108,5 +109,7 @@ int fr_instance_generate(struct fr_instance *instance, u8 *out, size_t len,
 		.context = &seeding,
 	};
 
+	if (unlikely(fr_cipher_has_failed(instance->generator.algorithm->cipher)))
+		return -EBADMSG;
 	return fr_policy_generate(&policy, &instance->generator, out, len, additional);
 }

@@ -5,6 +5,7 @@
 #include "clone.h"
 #include "cpus.h"
 #include "generation.h"
+#include "health.h"
 #include "node.h"
 
 static const struct fr_backend *backend_of(struct device *device)
@@ -25,10 +26,13 @@ static const struct fr_backend *backend_of(struct device *device)
 VALUE_FILE(generator, "%s", backend_of(device)->algorithm->name);
 VALUE_FILE(driver, "%s", backend_of(device)->driver);
 VALUE_FILE(backend, "%s", backend_of(device)->builtin ? "builtin" : "kernel");
+VALUE_FILE(builtin_driver, "%s", backend_of(device)->builtin_driver);
 VALUE_FILE(generation, "%llu", READ_ONCE(fr_page->generation));
 VALUE_FILE(clone_detection, "%d", fr_clones_detected());
 VALUE_FILE(clone_detection_level, "%s", fr_clone_detection_level());
 VALUE_FILE(clone_detection_source, "%s", fr_clone_detection_source());
+VALUE_FILE(selftest, "%s", fr_any_cipher_has_failed() ? "failed" : "passed");
+VALUE_FILE(last_selftest, "%lld", fr_health_tested_at());
 
 struct counter_file {
 	struct device_attribute attribute;
@@ -69,6 +73,7 @@ static struct attribute *node_files[] = {
 	&dev_attr_generator.attr,
 	&dev_attr_driver.attr,
 	&dev_attr_backend.attr,
+	&dev_attr_builtin_driver.attr,
 	NULL,
 };
 
@@ -77,6 +82,8 @@ static struct attribute *module_files[] = {
 	&dev_attr_clone_detection.attr,
 	&dev_attr_clone_detection_level.attr,
 	&dev_attr_clone_detection_source.attr,
+	&dev_attr_selftest.attr,
+	&dev_attr_last_selftest.attr,
 	NULL,
 };
 

@@ -12,7 +12,9 @@ fastrand - fast per-CPU cryptographic random devices
 
 The *fastrand* kernel module gives each CPU its own generators, seeded from the
 kernel's. No state belongs to a process, so no byte is given twice across
-threads or *fork*(2). It needs Linux 6.1 or later on x86-64 or arm64.
+threads or *fork*(2). It needs Linux 5.10 or later on x86-64 or arm64. Its build
+looks for each feature in the kernel's headers, and never at the version, so it
+suits kernels with backports.
 
 _/dev/fastrand_ (mode 0666)
 	The generator that *algorithm* names.
@@ -24,14 +26,14 @@ _/dev/fastrand-aes_, _/dev/fastrand-chacha20_, _/dev/fastrand-blake3_ (0666)
 	does not make this a validated module.
 
 _/dev/fastrand-ctl_ (0600; udev gives it to the group *fastrand*)
-	Feeding and forced reseeds. See *CONTROL NODE*.
+	Feeding, forced reseeds and self-tests. See *CONTROL NODE*.
 
 ## Reading
 
 The ordinary nodes stand in for _/dev/urandom_, through *read*(2), *readv*(2),
 *pread*(2), *splice*(2), *sendfile*(2) and io_uring, for 32-bit callers too.
-Offsets are ignored. Read unbuffered: a buffer in the program repeats after a
-fork.
+Offsets are ignored. Linux 5.10 gives *sendfile* to no character device. Read
+unbuffered: a buffer in the program repeats after a fork.
 
 A read returns in full, up to the kernel's limit of 2 GiB less a page, unless a
 bad page or a signal cuts it. A signal never cuts a read of a page or less.
@@ -86,15 +88,27 @@ refused only if none is left. The last four can be changed in _/sys/module/fastr
 
 *algorithm* (*auto*)
 	*aes128*, *aes192*, *aes256*, *chacha20* or *blake3*. *auto* is *aes256*
-	where its driver uses AES instructions or the kernel is in FIPS mode, and
-	otherwise *chacha20*. The kernel's table-based AES can leak its key through
-	timing; the log warns when it is asked for.
+	where the CPU has AES instructions and the driver is known to use them, or the
+	kernel is in FIPS mode, and otherwise *chacha20*. The kernel's table-based AES
+	can leak its key through timing; the log warns when it is asked for.
 
 *backend* (*kernel*)
-	*kernel* runs AES and ChaCha20 on the best CPU driver of the kernel crypto
-	API. *builtin* runs fastrand's own vector code, which has VAES and AVX-512,
-	and a constant-time AES for CPUs without AES instructions. BLAKE3 is always
-	builtin.
+	*kernel* runs AES and ChaCha20 on the crypto API's best driver that runs on the
+	CPU; offload engines are passed over. Keys are set under a lock, so only
+	drivers known never to sleep are accepted: the kernel's own for x86-64 and
+	arm64, except *ctr-aes-neonbs*. For any other, where the kernel lacks the
+	cipher, or after a wrong answer in the self-test, that generator runs on the
+	builtin cipher, also with *fips=1*. The log says why, and the node's _backend_
+	file shows *builtin*.
+
+	*builtin* runs fastrand's own vector code, which has VAES and AVX-512, and a
+	constant-time AES for CPUs without AES instructions. BLAKE3 is always builtin.
+
+*prefer_avx512* (0)
+	The builtin ciphers keep to 256-bit registers on the CPUs where the kernel's
+	own code does, because 512-bit ones lower their clock: Intel's Skylake-X (with
+	Cascade Lake and Cooper Lake), Ice Lake and Tiger Lake. 1 runs the 512-bit code
+	there too.
 
 *personalization* (empty)
 	Up to 128 bytes that go into every generator's first seed.
@@ -133,7 +147,8 @@ in (*E2BIG*). Unknown flags give *EINVAL*.
 
 *RNDGETENTCNT* (_int_)
 	256 once the kernel's generator is ready, and 0 before. The privileged ioctls
-	of *random*(4) fail here with *EPERM*, even for root.
+	of *random*(4), and those of the control node, fail here with
+	*EPERM*, even for root.
 
 # MAPPED PAGES
 
@@ -176,6 +191,13 @@ Whoever can open it for writing may use it; no capability is needed.
 *FASTRAND_IOC_RESEED*, *RNDRESEEDCRNG*
 	Raises the generation.
 
+*FASTRAND_IOC_SELFTEST*
+	Repeats the known-answer test of each cipher; readers do not wait for it. It
+	fails with *EBADMSG* if a cipher has given a wrong answer, now or before. That
+	cipher's buffered bytes are never given out, and its nodes fail every read
+	with *EIO* until the module is loaded again. The other ciphers go on. Any other
+	error means that a test could not run, and changes nothing.
+
 *poll*(2), *RNDGETENTCNT*
 	For *reseed_interval* after a feed, the node is not writable and reports 256
 	bits; then it is writable and reports 0. So *rngd -o /dev/fastrand-ctl* feeds
@@ -184,10 +206,17 @@ Whoever can open it for writing may use it; no capability is needed.
 # FILES
 
 Each file in _/sys/class/misc/fastrand/_ holds one value. The folders of the other
-ordinary nodes have the first three.
+ordinary nodes have the first four.
 
 _generator_, _driver_, _backend_
 	What runs, such as *aes256*, *ctr-aes-aesni* and *kernel*.
+
+_builtin_driver_
+	The cipher that *backend=builtin* runs, or would run, such as *aes-vaes512*.
+
+_selftest_, _last_selftest_
+	*passed* or *failed*, and the Unix time of the latest self-test that reached a
+	verdict, the load's included.
 
 _generation_
 	Starts at 1.

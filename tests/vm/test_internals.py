@@ -6,14 +6,25 @@ from pathlib import Path
 
 import pytest
 
-from tests.vm.helpers import BACKENDS, NODES, cases, image_with, load, need_node, run_case, unload
+from tests.vm.helpers import (
+    BACKENDS,
+    NODES,
+    SYSFS,
+    cases,
+    image_with,
+    load,
+    need_node,
+    run_case,
+    shown,
+    unload,
+)
 
 MEMORY_MIB = 192
 
 
 @pytest.fixture(scope="module")
 def machine(target):
-    programs = ("vectors", "differential", "mixing", "residue", "spender")
+    programs = ("vectors", "differential", "mixing", "residue", "spender", "health")
     image = image_with(target, *programs, test_build=True)
     if vectors := os.environ.get("FASTRAND_VECTORS"):
         for name in ("ctr_drbg", "chacha20"):
@@ -51,6 +62,30 @@ def test_against_openssl_and_libsodium(guest, case):
 def test_each_node(target, guest, node, case):
     need_node(target, node)
     run_case(guest, case, f"NODE=/dev/{node}")
+
+
+@pytest.mark.parametrize("case", cases("health"))
+def test_self_tests_on_demand(target, machine, case):
+    if target.fips:
+        pytest.skip("with fips=1 the kernel takes no untested driver")
+    unload(machine)
+    machine.run("insmod /test/fake_cipher.ko")
+    try:
+        load(machine, "algorithm=aes256")
+        run_case(machine, case)
+        load(machine, "algorithm=aes256")
+        assert shown(machine, "selftest") == "passed"
+    finally:
+        unload(machine)
+        machine.run("rmmod fake_cipher")
+
+
+def test_each_node_names_the_builtin_cipher_that_it_would_run(machine):
+    load(machine, "backend=builtin")
+    builtin = machine.run(f"cat {SYSFS}-*/driver")
+    load(machine, "backend=kernel")
+    assert machine.run(f"cat {SYSFS}-*/builtin_driver") == builtin
+    unload(machine)
 
 
 def test_the_shipped_module_has_no_test_entry(target):

@@ -81,9 +81,10 @@ CASE(generate_checks_its_request)
 
 CASE(ordinary_nodes_take_nothing_privileged_even_from_root)
 {
-	static const unsigned long privileged[] = { FASTRAND_IOC_RESEED, RNDADDENTROPY,
-						    RNDADDTOENTCNT,	 RNDCLEARPOOL,
-						    RNDRESEEDCRNG,	 RNDZAPENTCNT };
+	static const unsigned long privileged[] = { FASTRAND_IOC_RESEED, FASTRAND_IOC_SELFTEST,
+						    RNDADDENTROPY,	 RNDADDTOENTCNT,
+						    RNDCLEARPOOL,	 RNDRESEEDCRNG,
+						    RNDZAPENTCNT };
 	int fd = open_node(O_RDWR);
 	uint64_t old = generation();
 
@@ -147,6 +148,8 @@ CASE(the_control_node_takes_the_kernels_ioctls)
 
 	assert_fails(ioctl(read_only, RNDADDENTROPY, info), EBADF);
 	assert_fails(ioctl(read_only, FASTRAND_IOC_RESEED), EBADF);
+	assert_fails(ioctl(read_only, FASTRAND_IOC_SELFTEST), EBADF);
+	assert_return_code(ioctl(control, FASTRAND_IOC_SELFTEST), errno);
 	info->buf_size = -1;
 	assert_fails(ioctl(control, RNDADDENTROPY, info), EINVAL);
 	assert_fails(ioctl(control, RNDADDENTROPY, NULL), EFAULT);
