@@ -1,13 +1,13 @@
-"""A 32-bit library, command and daemon on a 64-bit kernel with the module."""
+"""Other toolchains' builds in a guest."""
 
 import json
 import re
 from pathlib import Path
 
 from tests.builds.toolchains import each_of
-from tests.package.support import VERSION, run
+from tests.package.support import VERSION, make, run
 from tests.vm.daemon_support import eventually
-from tests.vm.helpers import load, number
+from tests.vm.helpers import NODES, load, number
 from tests.vm.targets import TARGETS
 
 
@@ -20,7 +20,7 @@ def add_with_libraries(image, tools, product):
 
 
 @each_of("i386")
-def test_the_daemon_feeds_it_and_the_library_follows_it(tools):
+def test_32_bit_programs_feed_and_follow_the_64_bit_module(tools):
     target = TARGETS["6.12"]
     image = target.image()
     # The daemon brings Jansson, which the command opens at run time.
@@ -39,3 +39,18 @@ def test_the_daemon_feeds_it_and_the_library_follows_it(tools):
             fastrand bytes >/dev/null &
             until grep -q /dev/fastrand /proc/$!/maps; do kill -0 $!; sleep 0.2; done
             kill $!""")
+
+
+@each_of("gcc-7")
+def test_the_module_passes_its_self_tests_on_the_oldest_kernel(tools):
+    target = TARGETS["5.10"]
+    settings = (f"BUILD={tools.folder}", f"KDIR={target.kernel.headers}", f"CC={tools.compiler}")
+    make("-j2", "kmod", *settings, "KCFLAGS=-Werror")
+    image = target.image()
+    image.add_file("/built.ko", tools.folder / "kmod" / target.kernel.release / "fastrand.ko")
+    with target.boot(image, cpus=1) as guest:
+        guest.run("insmod /built.ko backend=builtin")
+        drivers = [guest.run(f"cat /sys/class/misc/{node}/driver") for node in NODES]
+        assert drivers == ["aes-aesni", "chacha20-avx2", "blake3-avx2"]
+        for node in NODES:
+            assert int(guest.run(f"head -c 100000 /dev/{node} | gzip | wc -c")) > 100000
