@@ -73,20 +73,6 @@ static inline int unregister_random_vmfork_notifier(struct notifier_block *block
 }
 #endif
 
-#ifndef HAVE_COPY_SPLICE_READ
-#define copy_splice_read generic_file_splice_read
-#endif
-
-/* A pipe iterator allocates pages as it goes, even with page faults off. */
-static inline bool fr_copy_may_sleep(const struct iov_iter *iter)
-{
-#ifdef HAVE_ITER_PIPE
-	return iov_iter_is_pipe(iter);
-#else
-	return false;
-#endif
-}
-
 /* Constant on newer kernels only. */
 typedef typeof(((struct device *)NULL)->bus) fr_bus;
 
