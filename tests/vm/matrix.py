@@ -8,7 +8,10 @@ import sys
 from bench.report import print_table
 from tests.vm.targets import TARGETS
 
-FILES = [f"tests/vm/test_{name}.py" for name in ("loading", "device", "boot", "internals")]
+# Each of these boots one guest.
+ONE_BOOT = ["test_loading.py", "test_device.py", "test_internals.py", "vector_code.py"]
+# These boot a guest for each test, most with devices or CPU features that only QEMU has.
+MANY_BOOTS = ["test_boot.py", "test_clones.py"]
 
 
 def run(name):
@@ -25,7 +28,9 @@ def run(name):
         "--tb=short",
     ]
     environment = {**os.environ, "FASTRAND_TARGETS": name}
-    result = subprocess.run([*command, *FILES], env=environment, stdout=subprocess.PIPE, text=True)
+    files = ONE_BOOT if TARGETS[name].bochs else ONE_BOOT + MANY_BOOTS
+    command += [f"tests/vm/{file}" for file in files]
+    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
     print(result.stdout, end="", flush=True)
     passed, failed, skipped = map(int, re.findall(r"\d+", result.stdout.splitlines()[-1]))
     return {

@@ -108,6 +108,17 @@ def test_a_driver_that_may_sleep_gives_way_to_the_builtin_cipher(guest, fake_cip
     assert shown(guest, "../fastrand-chacha20/backend") == "kernel"
 
 
+def test_arm64_without_aes_instructions_never_runs_neonbs(target, guest):
+    if not target.kernel.is_arm64 or target.aes_instructions:
+        pytest.skip("ctr-aes-neonbs is the best driver only on arm64 without AES instructions")
+    unload(guest)
+    guest.run("modprobe aes_neon_bs")
+    assert "passing over ctr-aes-neonbs, which may sleep" in load(guest)
+    assert shown(guest, "generator") == "chacha20"
+    assert shown(guest, "../fastrand-aes/driver") == "aes-portable"
+    assert read_hex(guest, "fastrand-aes") != read_hex(guest, "fastrand-aes")
+
+
 def load_without(guest, modules):
     """Loads the module while the kernel has none of these, and can load none."""
     unload(guest)
@@ -149,6 +160,12 @@ def test_a_table_based_driver_has_no_aes_instructions_whatever_the_cpu_has(targe
     load_without(guest, AES_MODULES)
     assert shown(guest, "../fastrand-aes/driver") == "ctr(aes-generic)"
     assert shown(guest, "generator") == "chacha20"
+
+
+def test_modprobe_sees_every_soft_dependency(guest):
+    """It heeds only a module's first."""
+    (names,) = guest.run("modinfo -F softdep fastrand").splitlines()
+    assert re.fullmatch(r"pre: aes\S+ chacha\S+ vmgenid", names)
 
 
 def test_one_wrong_bit_in_the_self_test_rules_a_driver_out(guest, fake_cipher):

@@ -10,8 +10,13 @@ from unittest import SkipTest
 from tools.guest.machine import Guest
 
 LOADER_FILES = ("/usr/lib/ISOLINUX/isolinux.bin", "/usr/lib/syslinux/modules/bios/ldlinux.c32")
-# Bochs announces these features of Ice Lake, and Linux cannot boot on its version of them.
-UNFINISHED_FEATURES = "xsaves,xsavec,pku,fsrm,ibt,ht"
+KERNEL_ARGUMENTS = (
+    # Bochs announces these features of Ice Lake, and Linux cannot use its version of them.
+    "clearcpuid=xsaves,xsavec,pku,fsrm,ibt,ht",
+    # Nor can the dynamic linker: it crashes if it saves live AVX-512 registers with XSAVEC.
+    "GLIBC_TUNABLES=glibc.cpu.hwcaps=-XSAVEC",
+    "mitigations=off",
+)
 # The guest's clock follows its instructions, `ips` to the second, however busy the host is.
 SETTINGS = """
 cpu: model=corei7_icelake_u, count=1, ips=200000000, reset_on_triple_fault=0
@@ -50,9 +55,7 @@ class BochsGuest(Guest):
             shutil.copy(file, cd)
         shutil.copy(self.image.kernel.image, cd / "kernel")
         (self.folder / "initramfs").rename(cd / "initrd")
-        arguments = (
-            f"{self._kernel_command_line()} mitigations=off clearcpuid={UNFINISHED_FEATURES}"
-        )
+        arguments = " ".join([self._kernel_command_line(), *KERNEL_ARGUMENTS])
         (cd / "isolinux.cfg").write_text(f"default kernel initrd=initrd {arguments}\n")
         bootable = (
             "-b",

@@ -22,5 +22,17 @@ BREAKS = [
     Break("A table-based driver counts as using AES instructions", "kmod/cipher_kernel.c",
           '{ "ctr(aes-generic)" }', '{ "ctr(aes-generic)", true }',
           LOADING, "table_based"),
+    Break("A second soft dependency comes first", "kmod/backend.c",
+          "#include <linux/slab.h>",
+          '#include <linux/module.h>\n#include <linux/slab.h>\nMODULE_SOFTDEP("pre: vmgenid");',
+          LOADING, "soft_dependency"),
+    Break("The vector registers are used without being borrowed", "kmod/cipher_builtin.c",
+          "FR_WITH_VECTORS(err = builtin->keystream(cipher, iv, out, len));",
+          "err = builtin->keystream(cipher, iv, out, len);",
+          "vm/vector_code.py", "a_read_keeps and builtin"),
+    Break("A key is set without borrowing the vector registers", "kmod/cipher_builtin.c",
+          "FR_WITH_VECTORS(err = builtin->set_key(cipher, key, key_len));",
+          "err = builtin->set_key(cipher, key, key_len);",
+          "vm/vector_code.py", "preemption and builtin"),
 ]
 # fmt: on

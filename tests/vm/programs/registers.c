@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The module borrows the vector registers. No process may see its own change. */
+#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -82,6 +83,12 @@ static long hold_registers(const struct registers *in, struct registers *out,
 #endif
 /* clang-format on */
 
+static int open_pinned(void)
+{
+	pin_to(sched_getcpu());
+	return open_node(O_RDONLY);
+}
+
 static bool registers_survive(struct interval interval, uint64_t *seed)
 {
 	struct registers before, after;
@@ -96,7 +103,7 @@ static bool registers_survive(struct interval interval, uint64_t *seed)
 CASE(a_read_keeps_the_callers_registers)
 {
 	static const size_t sizes[] = { 16, 4000, 4000, 4097, 16 * KIB, 70001, LONGEST_READ };
-	int fd = open_primed(0);
+	int fd = open_pinned();
 	uint64_t seed = 1;
 
 	for (size_t i = 0; i < sizeof(sizes) / sizeof(*sizes); i++) {
@@ -126,7 +133,7 @@ static void read_until_killed(int fd)
 
 CASE(preemption_among_readers_keeps_everyones_registers)
 {
-	int fd = open_primed(0), failures = 0, status;
+	int fd = open_pinned(), failures = 0, status;
 	/* One is preempted mostly in its own code, and the others mostly inside their reads. */
 	const struct interval intervals[COMPETITORS] = { { fd, 16, 1000000 },
 							 { fd, LONGEST_READ, 0 },
