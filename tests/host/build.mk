@@ -3,7 +3,7 @@ NEEDS_host := gcc:cc libc6-dev:stdio.h libcmocka-dev:cmocka.h liburing-dev:libur
 REPORT ?= $(BUILD)/host-report.txt
 
 # The guests' programs that cases.txt draws on, linked with no more than they need.
-HOST_CASES := $(addprefix $(BUILD)/host/,reading interface uniqueness)
+HOST_CASES := $(addprefix $(BUILD)/host/,reading interface uniqueness registers)
 HOST_PROGRAMS := $(HOST_CASES) $(BUILD)/host/read_cost
 TEST_PRODUCTS += $(HOST_PROGRAMS)
 

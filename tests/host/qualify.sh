@@ -58,7 +58,7 @@ describe_machine() {
 		(cd "/sys/class/misc/$node" &&
 			echo "/dev/$node: $(cat generator), $(cat backend) back end, $(cat driver)")
 	done
-	for file in /sys/module/fastrand/parameters/*; do
+	for file in /sys/module/fastrand/parameters/* /sys/class/misc/fastrand/clone_detection*; do
 		# A report gets passed around, and the personalization may be a secret.
 		[ "${file##*/}" = personalization ] || echo "${file##*/}=$(cat "$file" 2>&1)"
 	done
