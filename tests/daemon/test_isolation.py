@@ -3,6 +3,7 @@
 import os
 import re
 import resource
+import select
 import signal
 import socket
 import threading
@@ -147,14 +148,18 @@ def test_inherited_signal_mask_does_not_stop_shutdown(daemon):
 @pytest.mark.parametrize("crowded", ["tcp", "unix", "both"])
 def test_clients_leave_descriptors_for_sources_and_other_listeners(daemon, crowded):
     daemon.command = ["sh", "-c", 'ulimit -n 32 && exec "$@"', "sh", *RELEASE]
-    files = "".join(daemon.file(f"seed{i}") for i in range(3))
-    daemon.configure(files, built_in=["getrandom"], interval="1h")
+    files = [daemon.file(f"seed{i}") for i in range(3)]
+    daemon.configure("".join(files), built_in=["getrandom"], interval="1h")
     daemon.start(TCP)
-    with ExitStack() as clients:
-        for tcp in {"tcp": [True], "unix": [False], "both": [True, False]}[crowded]:
-            for _ in range(60):
-                clients.enter_context(daemon.connect(tcp=tcp))
-        # A listener's connections are accepted in order, so these two come after the crowd.
+    kinds = {"tcp": [True], "unix": [False], "both": [True, False]}[crowded]
+    with ExitStack() as stack:
+        crowd = [stack.enter_context(daemon.connect(tcp=tcp)) for tcp in kinds for _ in range(60)]
+
+        def most_have_made_way():
+            assert len(daemon.open_files()) <= 32 - len(files), "none left to open the files"
+            return len(select.select(crowd, [], [], 0)[0]) >= len(crowd) - 32
+
+        wait_for(most_have_made_way)
         for tcp in (True, False):
             assert daemon.request("/healthz", tcp=tcp) == (200, "ok\n")
         assert daemon.cpu_share(0.3) < IDLE_SHARE

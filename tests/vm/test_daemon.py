@@ -16,15 +16,18 @@ from tests.vm.daemon_support import (
     status,
     wait_for_source,
 )
+from tests.vm.helpers import image_with, load, shown, unload
 from tests.vm.targets import TARGETS
+from tools.paths import BUILD
 
 
 @pytest.fixture(scope="module")
 def machine(tmp_path_factory):
     folder = tmp_path_factory.mktemp("devices")
     target = TARGETS["6.12"]
-    image = target.image()
+    image = image_with(target, test_build=True)
     add_daemon(image)
+    image.add_program(BUILD / "fastrand")
     with host_fifo(folder / "rng") as hwrng, serial_port(folder) as (arguments, serial):
         arguments += ["-object", f"rng-random,id=rng,filename={folder}/rng"]
         arguments += ["-device", "virtio-rng-pci,rng=rng"]
@@ -88,6 +91,36 @@ def test_each_feed_raises_the_generation_and_absent_hardware_is_normal(guest, io
     assert report["module"]["generation"] >= generation + report["feeds"]
     assert report["io"] == io
     assert guest.run("cat /tmp/log").count("io_uring") == (io == "threads")
+
+
+def test_it_reports_what_the_module_says_of_clones_and_ciphers(guest):
+    start(guest)
+    module = status(guest)["module"]
+    for name in ("clone_detection_level", "clone_detection_source", "builtin_driver", "selftest"):
+        assert module[name] == shown(guest, name)
+
+
+def test_a_cipher_that_goes_wrong_later_is_found_and_reported(guest):
+    unload(guest)
+    guest.run("insmod /test/fake_cipher.ko")
+    try:
+        load(guest, "algorithm=aes256")
+        loaded_at = int(shown(guest, "last_selftest"))
+        start(guest, options="--selftest-interval 1s")
+        eventually(lambda: status(guest)["module"]["last_selftest"] > loaded_at)
+        eventually(lambda: status(guest)["selftest"] == "passed")
+        assert "\nfastrand_selftest_failed 0\n" in guest.run("http_get /metrics")
+        assert "Problem" not in guest.run("fastrand status --check")
+
+        guest.run("echo 1 >/sys/module/fake_cipher/parameters/wrong")
+        eventually(lambda: status(guest)["selftest"] == "failed")
+        assert "\nfastrand_selftest_failed 1\n" in guest.run("http_get /metrics")
+        check = guest.attempt("fastrand status --check")
+        assert check.status == 1 and "gave a wrong answer" in check.output
+    finally:
+        stop(guest)
+        unload(guest)
+        guest.run("rmmod fake_cipher")
 
 
 def test_devices_that_are_endless_empty_or_serial(guest, machine):
