@@ -39,7 +39,7 @@ const struct fr_algorithm *fr_auto_algorithm(bool aes_instructions, bool fips_mo
 	return &fr_algorithms[aes_instructions || fips_mode ? FR_AES256 : FR_CHACHA20];
 }
 
-int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_test_builtin *test,
+int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_builtin_check *test,
 		      void *context)
 {
 	int err = -ENOENT;

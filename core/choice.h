@@ -39,13 +39,13 @@ static inline bool fr_is_passed_over(int selftest_result)
 }
 
 /* Returns what fr_selftest() does. */
-typedef int fr_test_builtin(const struct fr_builtin *builtin, void *context);
+typedef int fr_builtin_check(const struct fr_builtin *builtin, void *context);
 
 /*
  * Tests the builtin ciphers of @kind that the CPU runs, fastest first, and stops at the first that
  * is not passed over. Returns the last result: after 0, the one last tested is the choice.
  */
-int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_test_builtin *test,
+int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_builtin_check *test,
 		      void *context);
 
 #endif
