@@ -28,6 +28,8 @@ const struct fr_builtin fr_builtins[] = {
 	{ NULL, 0 },
 };
 
+_Static_assert(FR_ARRAY_SIZE(fr_builtins) <= FR_MAX_BUILTINS, "the list is within its bound");
+
 int fr_arx_set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len)
 {
 	for (size_t i = 0; i < key_len / 4; i++)

@@ -25,6 +25,8 @@ struct fr_builtin {
 
 extern const struct fr_cipher_ops fr_aes_portable, fr_chacha20_portable, fr_blake3_portable;
 
+#define FR_MAX_BUILTINS 32
+
 /* Fastest first within each kind, ending with a portable one. The last entry has no ops. */
 extern const struct fr_builtin fr_builtins[];
 

@@ -14,49 +14,17 @@
 
 #include "fastrand.h"
 
-/* Early in boot the library waits for the kernel's generator, which some flags forbid. */
-static inline int fastrand_dropin_kernel_is_ready(void)
-{
-	static int ready;
-	int saved_errno;
-	char byte;
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-	if (__atomic_load_n(&ready, __ATOMIC_RELAXED))
-		return 1;
-	saved_errno = errno;
-	if (getrandom(&byte, 1, GRND_NONBLOCK) == 1)
-		__atomic_store_n(&ready, 1, __ATOMIC_RELAXED);
-	errno = saved_errno;
-	return __atomic_load_n(&ready, __ATOMIC_RELAXED);
+FASTRAND_API ssize_t fastrand_dropin_getrandom(void *out, size_t len, unsigned int flags);
+FASTRAND_API int fastrand_dropin_getentropy(void *out, size_t len);
+FASTRAND_API uint32_t fastrand_dropin_arc4random_uniform(uint32_t bound) FASTRAND_NOTHROW;
+
+#ifdef __cplusplus
 }
-
-static inline ssize_t fastrand_dropin_getrandom(void *out, size_t len, unsigned int flags)
-{
-	const unsigned int insecure = 4; /* GRND_INSECURE, which older headers lack */
-	const size_t most = 0x7ffff000; /* that the kernel gives in one call */
-	unsigned int source = flags & ~(unsigned int)GRND_NONBLOCK;
-
-	/* The kernel gives every error, and serves any flag that is newer than this header. */
-	if ((source && source != GRND_RANDOM && source != insecure) || !out ||
-	    !fastrand_dropin_kernel_is_ready())
-		return getrandom(out, len, flags);
-	len = len < most ? len : most;
-	fastrand_bytes(out, len);
-	return (ssize_t)len;
-}
-
-static inline int fastrand_dropin_getentropy(void *out, size_t len)
-{
-	if (len > 256 || !out || !fastrand_dropin_kernel_is_ready())
-		return getentropy(out, len);
-	fastrand_bytes(out, len);
-	return 0;
-}
-
-static inline uint32_t fastrand_dropin_arc4random_uniform(uint32_t bound)
-{
-	return (uint32_t)fastrand_below(bound);
-}
+#endif
 
 #define getrandom fastrand_dropin_getrandom
 #define getentropy fastrand_dropin_getentropy

@@ -3,105 +3,27 @@
  * A first call may come from a signal handler, or just before a fork, so nothing here waits for
  * another thread. Each answer is one word, and threads that race each work it out.
  */
+#include "choice.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <strings.h>
 
-#include "choice.h"
 #include "core/selftest.h"
 #include "fastrand.h"
-#include "system.h"
+#include "kernel.h"
+#include "processor.h"
+#include "sanitizers.h"
 
 #define KNOWN (1U << 31)
-#define BAD_ENVIRONMENT (1U << 30)
-#define MAX_BUILTINS 32
+#define DEVICES_OFF (1U << 30)
+#define BAD_ALGORITHM (1U << 29)
+#define BAD_DEVICE (1U << 28)
 
 /* A bit for each entry of fr_builtins. */
 static _Atomic u32 passed[FR_ALGORITHMS], failed[FR_ALGORITHMS];
 
-u32 fr_features(void)
-{
-	static _Atomic u32 remembered;
-	u32 features = atomic_load_explicit(&remembered, memory_order_relaxed);
-
-	if (fr_unlikely(!features))
-		remembered = features = fr_cpu_features() | KNOWN;
-	return features & ~KNOWN;
-}
-
-const struct fr_builtin *fr_fastest_builtin(const struct fr_algorithm *algorithm)
-{
-	const struct fr_builtin *builtin = fr_builtins;
-
-	while (builtin->ops->kind != algorithm->cipher ||
-	       !fr_builtin_runs_on(builtin, fr_features()))
-		builtin++;
-	return builtin;
-}
-
-static bool kernel_is_in_fips_mode(void)
-{
-	int fd = fr_open("/proc/sys/crypto/fips_enabled");
-	char enabled = '0';
-
-	if (fd >= 0) {
-		fr_read(fd, &enabled, 1);
-		fr_close(fd);
-	}
-	return enabled == '1';
-}
-
-const struct fr_algorithm *fr_auto_here(void)
-{
-	bool aes_instructions = fr_fastest_builtin(&fr_algorithms[FR_AES256])->needs;
-
-	return fr_auto_algorithm(aes_instructions, !aes_instructions && kernel_is_in_fips_mode());
-}
-
-/* The algorithm's index in the low byte, and the builtin's in the next. */
-static u32 choose_default(void)
-{
-	const char *name = secure_getenv(FR_ALGORITHM_VARIABLE);
-	bool named = name && *name && !fr_is_auto(name);
-	const struct fr_algorithm *algorithm = named ? fr_algorithm_find(name) : NULL;
-	u32 flags = named && !algorithm ? KNOWN | BAD_ENVIRONMENT : KNOWN;
-
-	if (!algorithm)
-		algorithm = fr_auto_here();
-	return flags | (u32)(fr_fastest_builtin(algorithm) - fr_builtins) << 8 |
-	       (u32)(algorithm - fr_algorithms);
-}
-
-static u32 packed_default(void)
-{
-	static _Atomic u32 remembered;
-	u32 none = 0;
-
-	if (fr_unlikely(!remembered))
-		atomic_compare_exchange_strong(&remembered, &none, choose_default());
-	return remembered;
-}
-
-struct fr_choice fr_default_choice(void)
-{
-	u32 packed = packed_default();
-
-	return (struct fr_choice){ &fr_algorithms[packed & 0xff],
-				   &fr_builtins[packed >> 8 & 0xff] };
-}
-
-bool fr_environment_is_bad(void)
-{
-	return packed_default() & BAD_ENVIRONMENT;
-}
-
-static u32 builtin_bit(struct fr_choice choice)
-{
-	size_t index = choice.builtin - fr_builtins;
-
-	if (index >= MAX_BUILTINS)
-		fr_die("no room for a self-test result", choice.builtin->ops->name);
-	return 1U << index;
-}
+_Static_assert(FR_MAX_BUILTINS <= 32, "each builtin cipher has a bit");
 
 static FR_NOINLINE void run_selftest(struct fr_choice choice)
 {
@@ -111,23 +33,117 @@ static FR_NOINLINE void run_selftest(struct fr_choice choice)
 
 	fr_generator_init(&generator, choice.algorithm, choice.builtin->ops, NULL);
 	record = fr_selftest(&generator, scratch) ? failed : passed;
-	record[choice.algorithm - fr_algorithms] |= builtin_bit(choice);
+	record[choice.algorithm - fr_algorithms] |= 1U << (choice.builtin - fr_builtins);
 }
 
 int fr_verdict(struct fr_choice choice)
 {
 	size_t algorithm = choice.algorithm - fr_algorithms;
-	u32 bit = builtin_bit(choice);
+	u32 bit = 1U << (choice.builtin - fr_builtins);
 
 	if (fr_unlikely(!((passed[algorithm] | failed[algorithm]) & bit)))
 		run_selftest(choice);
 	return failed[algorithm] & bit ? -EBADMSG : 0;
 }
 
-void fr_require_selftest(struct fr_choice choice)
+static int try_builtin(const struct fr_builtin *builtin, void *context)
 {
-	if (fr_verdict(choice))
-		fr_die("a cipher failed its self-test", choice.builtin->ops->name);
+	struct fr_choice *choice = context;
+
+	choice->builtin = builtin;
+	return fr_verdict(*choice);
+}
+
+struct fr_choice fr_choose_for(const struct fr_algorithm *algorithm)
+{
+	struct fr_choice choice = { algorithm, NULL };
+
+	fr_choose_builtin(algorithm->cipher, fr_features(), try_builtin, &choice);
+	return choice;
+}
+
+static bool kernel_is_in_fips_mode(void)
+{
+	static _Atomic char remembered;
+
+	if (!remembered) {
+		int saved_errno = errno, fd = fr_open_file("/proc/sys/crypto/fips_enabled", 0);
+		char enabled = '0';
+
+		if (fd >= 0) {
+			fr_read_file(fd, &enabled, 1);
+			fr_close_file(fd);
+		}
+		remembered = enabled;
+		errno = saved_errno;
+	}
+	return remembered == '1';
+}
+
+/* A sandboxed instance may open no file. */
+FR_AT_LOAD static void learn_fips_mode(void)
+{
+	kernel_is_in_fips_mode();
+}
+
+const struct fr_algorithm *fr_auto_here(void)
+{
+	bool aes_instructions = fr_features() & FR_CPU_ANY_AES &&
+				fr_choose_for(&fr_algorithms[FR_AES256]).builtin->needs;
+
+	return fr_auto_algorithm(aes_instructions, kernel_is_in_fips_mode());
+}
+
+static u32 read_device_variable(void)
+{
+	const char *value = secure_getenv(FR_DEVICE_VARIABLE);
+
+	if (!value || !*value || !strcasecmp(value, "on"))
+		return 0;
+	return strcasecmp(value, "off") ? BAD_DEVICE : DEVICES_OFF;
+}
+
+/* The algorithm's index in the low byte, and the builtin's in the next. */
+static u32 read_environment(void)
+{
+	const char *name = secure_getenv(FR_ALGORITHM_VARIABLE);
+	bool named = name && *name && !fr_is_auto(name);
+	const struct fr_algorithm *algorithm = named ? fr_algorithm_find(name) : NULL;
+	struct fr_choice choice = fr_choose_for(algorithm ? algorithm : fr_auto_here());
+
+	return KNOWN | read_device_variable() | (named && !algorithm ? BAD_ALGORITHM : 0) |
+	       (u32)(choice.builtin - fr_builtins) << 8 | (u32)(choice.algorithm - fr_algorithms);
+}
+
+static u32 packed_environment(void)
+{
+	static _Atomic u32 remembered;
+	u32 none = 0;
+
+	if (fr_unlikely(!remembered))
+		atomic_compare_exchange_strong(&remembered, &none, read_environment());
+	return remembered;
+}
+
+struct fr_choice fr_default_choice(void)
+{
+	u32 packed = packed_environment();
+
+	return (struct fr_choice){ &fr_algorithms[packed & 0xff],
+				   &fr_builtins[packed >> 8 & 0xff] };
+}
+
+bool fr_devices_are_off(void)
+{
+	return packed_environment() & DEVICES_OFF;
+}
+
+u64 fr_environment_faults(void)
+{
+	u32 packed = packed_environment();
+
+	return (packed & BAD_ALGORITHM ? FASTRAND_STATUS_BAD_ENVIRONMENT : 0) |
+	       (packed & BAD_DEVICE ? FASTRAND_STATUS_BAD_DEVICE_VARIABLE : 0);
 }
 
 int fastrand_selftest(fastrand_selftest_report *report, void *context)
@@ -146,6 +162,7 @@ int fastrand_selftest(fastrand_selftest_report *report, void *context)
 				result = fr_verdict(choice);
 				overall = overall ? overall : result;
 			}
+			fr_announce_arguments(4);
 			if (report)
 				report(choice.algorithm->name, builtin->ops->name, result, context);
 		}

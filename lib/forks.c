@@ -4,7 +4,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static atomic_ulong begun, ended;
+#include "compiler.h"
+
+static atomic_ulong begun, ended, process_number = 1;
 
 unsigned long fr_forks_mark(void)
 {
@@ -14,6 +16,11 @@ unsigned long fr_forks_mark(void)
 bool fr_forked_since(unsigned long mark)
 {
 	return begun != mark;
+}
+
+unsigned long fr_process_number(void)
+{
+	return process_number;
 }
 
 static void before_fork(void)
@@ -30,9 +37,10 @@ static void in_parent(void)
 static void in_child(void)
 {
 	ended = begun;
+	process_number++;
 }
 
-__attribute__((__constructor__(101))) static void watch_forks(void)
+FR_AT_LOAD static void watch_forks(void)
 {
 	/* Without the handlers, any request may have overlapped a fork. */
 	if (pthread_atfork(before_fork, in_parent, in_child))

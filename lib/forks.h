@@ -12,4 +12,7 @@ unsigned long fr_forks_mark(void);
 /* Whether any thread has been inside libc's fork() since the mark. */
 bool fr_forked_since(unsigned long mark);
 
+/* Never 0, and higher in a child of libc's fork() than in its parent. */
+unsigned long fr_process_number(void);
+
 #endif

@@ -1,21 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Bytes, numbers and shuffles. How each uses the stream is a stored format: see libfastrand(3). */
+/* Bits, numbers and shuffles. How each uses the stream is a stored format: see libfastrand(3). */
 #include <endian.h>
 
-#include "rng.h"
+#include "draw.h"
+#include "sanitizers.h"
 
 /* Enough swaps at once for their cache misses to overlap. */
 #define SHUFFLE_BATCH 32
-
-FR_LEAVES_NO_TRACE void fastrand_bytes(void *out, size_t len)
-{
-	fr_draw(&fr_thread_rng, out, len);
-}
-
-FR_LEAVES_NO_TRACE void fastrand_rng_bytes(struct fastrand_rng *rng, void *out, size_t len)
-{
-	fr_draw(fr_rng_or_thread(rng), out, len);
-}
 
 FR_LEAVES_NO_TRACE void fastrand_rng_bits(struct fastrand_rng *rng, void *out, size_t count)
 {
@@ -96,32 +87,32 @@ FR_INLINE u64 up_to(struct fastrand_rng *rng, u64 most)
 
 FR_LEAVES_NO_TRACE uint32_t fastrand_u32(void)
 {
-	return word32(&fr_thread_rng);
+	return word32(NULL);
 }
 
 FR_LEAVES_NO_TRACE uint32_t fastrand_rng_u32(struct fastrand_rng *rng)
 {
-	return word32(fr_rng_or_thread(rng));
+	return word32(rng);
 }
 
 FR_LEAVES_NO_TRACE uint64_t fastrand_u64(void)
 {
-	return word64(&fr_thread_rng);
+	return word64(NULL);
 }
 
 FR_LEAVES_NO_TRACE uint64_t fastrand_rng_u64(struct fastrand_rng *rng)
 {
-	return word64(fr_rng_or_thread(rng));
+	return word64(rng);
 }
 
 FR_LEAVES_NO_TRACE uint64_t fastrand_below(uint64_t bound)
 {
-	return below(&fr_thread_rng, bound);
+	return below(NULL, bound);
 }
 
 FR_LEAVES_NO_TRACE uint64_t fastrand_rng_below(struct fastrand_rng *rng, uint64_t bound)
 {
-	return below(fr_rng_or_thread(rng), bound);
+	return below(rng, bound);
 }
 
 FR_LEAVES_NO_TRACE uint64_t fastrand_rng_range_u64(struct fastrand_rng *rng, uint64_t low,
@@ -129,7 +120,7 @@ FR_LEAVES_NO_TRACE uint64_t fastrand_rng_range_u64(struct fastrand_rng *rng, uin
 {
 	u64 from = low < high ? low : high, to = low < high ? high : low;
 
-	return from + up_to(fr_rng_or_thread(rng), to - from);
+	return from + up_to(rng, to - from);
 }
 
 uint64_t fastrand_range_u64(uint64_t low, uint64_t high)
@@ -142,7 +133,7 @@ FR_LEAVES_NO_TRACE int64_t fastrand_rng_range_i64(struct fastrand_rng *rng, int6
 {
 	u64 from = low < high ? low : high, to = low < high ? high : low;
 
-	return (int64_t)(from + up_to(fr_rng_or_thread(rng), to - from));
+	return (int64_t)(from + up_to(rng, to - from));
 }
 
 int64_t fastrand_range_i64(int64_t low, int64_t high)
@@ -150,9 +141,32 @@ int64_t fastrand_range_i64(int64_t low, int64_t high)
 	return fastrand_rng_range_i64(NULL, low, high);
 }
 
+/* As a range, but with failures returned. */
+FR_LEAVES_NO_TRACE int fastrand_rng_duration_ns(struct fastrand_rng *rng, int64_t *out, int64_t low,
+						int64_t high)
+{
+	u64 count = (u64)high - (u64)low + 1, word = 0;
+	int err;
+
+	if (low < 0 || high < low)
+		return -EINVAL;
+	do
+		err = fastrand_rng_fill(rng, &word, sizeof(word));
+	while (!err && is_rejected(le64toh(word), count));
+	*out = err ? 0 : low + (int64_t)high_product(le64toh(word), count);
+	fr_announce_write(out, sizeof(*out));
+	fr_wipe(&word, sizeof(word));
+	return err;
+}
+
+int fastrand_duration_ns(int64_t *out, int64_t low, int64_t high)
+{
+	return fastrand_rng_duration_ns(NULL, out, low, high);
+}
+
 FR_LEAVES_NO_TRACE double fastrand_rng_double(struct fastrand_rng *rng)
 {
-	return (double)(word64(fr_rng_or_thread(rng)) >> 11) * 0x1p-53;
+	return (double)(word64(rng) >> 11) * 0x1p-53;
 }
 
 double fastrand_double(void)

@@ -1,92 +1,85 @@
 // SPDX-License-Identifier: MIT
 /* The seeded stream, version 1. It is a stored format: see libfastrand(3). */
+#include "seeded.h"
+
 #include <stdio.h>
 
 #include "core/blake3.h"
 #include "core/stack.h"
-#include "entropy.h"
 #include "memory.h"
+#include "owner.h"
+#include "registers.h"
+#include "witness.h"
 
 #define CONTEXT "fastrand seeded stream v1 "
 
-static void check(int err)
+int fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization)
 {
-	if (err)
-		fr_die("internal error", "the seeded generator refused a request");
-}
-
-void fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization)
-{
-	struct fr_choice choice = rng->policy->choice;
+	struct fr_choice choice = rng->settings->choice;
 	struct fr_generator *generator = &rng->state->generator;
 	char context[sizeof(CONTEXT) + 16];
 	u8 seed_len[8], material[64];
 	const struct fr_span message[] = { { seed_len, sizeof(seed_len) }, seed, personalization };
+	int err;
 
 	snprintf(context, sizeof(context), CONTEXT "%s", choice.algorithm->name);
 	fr_store_le64(seed_len, seed.len);
-	fr_state_reset(rng->state, FR_MAX_REQUEST);
+	fr_state_reset(rng->state, rng->settings);
 	fr_blake3_derive_key(context, message, FR_ARRAY_SIZE(message), material, sizeof(material));
 	fr_wipe_stack(FR_STACK_ALL);
 
 	fr_generator_init(generator, choice.algorithm, choice.builtin->ops, NULL);
 	if (choice.algorithm->cipher == FR_CIPHER_AES)
-		check(fr_generator_instantiate(generator, (struct fr_span){ material, 48 },
-					       (struct fr_span){ material + 48, 16 }, FR_NO_INPUT));
+		err = fr_generator_instantiate(generator, (struct fr_span){ material, 48 },
+					       (struct fr_span){ material + 48, 16 }, FR_NO_INPUT);
 	else
-		check(fr_generator_start_from_key(generator, material));
+		err = fr_generator_start_from_key(generator, material);
 	fr_wipe(material, sizeof(material));
 	fr_clear_registers();
 
-	/* With a page that never changes, the fast path needs no case for seeded instances. */
-	rng->page = &fr_no_page;
-	rng->state->generation = fr_no_page.generation;
+	/* With witnesses that never change, the fast path needs no case for seeded instances. */
+	rng->witnesses = FR_NO_WITNESSES;
+	rng->state->noted[0] = rng->state->noted[1] = fr_still_word;
 	rng->state->seeds = 1;
+	return err;
 }
 
-/* Up to @len bytes, of which a NULL @out keeps none. Returns how many. */
-static size_t read_some(struct fr_state *state, u8 *out, u64 len)
+static int request_whole(struct fr_generator *generator, u8 *out)
 {
-	struct fr_generator *generator = &state->generator;
-
-	if (!state->available && len >= FR_MAX_REQUEST) {
-		if (out)
-			check(fr_generator_generate(generator, out, FR_MAX_REQUEST, FR_NO_INPUT));
-		else
-			check(fr_generator_skip(generator, FR_MAX_REQUEST));
-		return FR_MAX_REQUEST;
-	}
-	if (!state->available) {
-		check(fr_generator_generate(generator, fr_unused_bytes(state, FR_MAX_REQUEST),
-					    FR_MAX_REQUEST, FR_NO_INPUT));
-		state->available = FR_MAX_REQUEST;
-	}
-	return fr_take_buffered(state, out, len);
+	return out ? fr_generator_generate(generator, out, FR_MAX_REQUEST, FR_NO_INPUT) :
+		     fr_generator_skip(generator, FR_MAX_REQUEST);
 }
 
-void fr_seeded_read(struct fastrand_rng *rng, u8 *out, u64 len)
+int fr_seeded_read(struct fr_state *state, u8 *out, u64 len)
 {
-	/* Bytes from anywhere else would silently not be the stream's. */
-	if (rng->owner)
-		fr_die("a seeded instance is already in use",
-		       "by another thread, or by a call that a signal interrupted");
-	rng->owner = fr_frame();
-	fr_barrier();
-	while (len) {
-		size_t done = read_some(rng->state, out, len);
+	int err = 0;
 
+	while (len && !err) {
+		size_t done = 0;
+
+		if (fr_available(state)) {
+			done = fr_take_buffered(state, out, len);
+		} else if (len >= FR_MAX_REQUEST) {
+			err = request_whole(&state->generator, out);
+			done = FR_MAX_REQUEST;
+		} else {
+			err = request_whole(&state->generator,
+					    fr_unused_bytes(state, FR_MAX_REQUEST));
+			fr_set_available(state, err ? 0 : FR_MAX_REQUEST);
+		}
 		out = out ? out + done : NULL;
 		len -= done;
 	}
-	fr_barrier();
-	rng->owner = 0;
+	return err;
 }
 
 int fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len)
 {
-	if (!rng || !rng->policy->seeded)
+	struct fr_call call;
+	int err;
+
+	if (!fr_is_seeded_instance(rng))
 		return -EINVAL;
-	fr_seeded_read(rng, NULL, len);
-	fr_clear_registers();
-	return 0;
+	err = fr_call_begin(&call, rng, fr_frame());
+	return fr_call_end(&call, err ? err : fr_seeded_read(call.state, NULL, len));
 }

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: MIT
-#include "entropy.h"
-#include "rng.h"
+/* What a generator says of itself. */
+#include "detection.h"
+#include "memory.h"
+#include "options.h"
+#include "owner.h"
+#include "request.h"
+#include "sanitizers.h"
+#include "witness.h"
 
-/* The structure as first released. */
+/* The structures as first released. */
 #define MIN_STATUS_SIZE (offsetof(struct fastrand_status, device_error) + sizeof(int64_t))
-#define MAX_STATUS_SIZE 4096
+#define MIN_WITNESSES_SIZE (offsetof(struct fastrand_witnesses, values) + 2 * sizeof(uint64_t))
 
 const char *fastrand_version(void)
 {
@@ -28,80 +34,183 @@ static const char *device_problem(int err)
 	case -EMFILE:
 	case -ENFILE:
 		return "no descriptor was free to open " FASTRAND_DEVICE_PATH;
+	case -ENOTSUP:
+		return "a seeded instance takes no entropy";
+	case -ECANCELED:
+		return FR_DEVICE_VARIABLE "=off or an option of the instance rules it out";
+	case -EBUSY:
+		return "another call holds the generator";
 	default:
 		return FASTRAND_DEVICE_PATH " could not be read";
 	}
 }
 
-static const char *caveats(u64 flags)
+static const char *caveats(const struct fastrand_status *status)
 {
-#define CLONES                                                                                   \
+#define UNDETECTED                                                                               \
 	"Clones of a virtual machine are not detected: they may repeat the buffered bytes, and " \
 	"up to 100 ms of output. "
+#define REPORTED "Clones may repeat each other in the moment before they are reported. "
 #define CHECKPOINTS "A process restored twice from one checkpoint may repeat its output. "
 #define SWAP "The state is not locked in memory, so it may reach swap."
 #define HIBERNATION "Hibernation writes the state to disk."
-	static const char *const by_detection_and_lock[2][2] = {
-		{ CLONES CHECKPOINTS SWAP, CLONES CHECKPOINTS HIBERNATION },
+	static const char *const by_detection_and_lock[][2] = {
+		{ UNDETECTED CHECKPOINTS SWAP, UNDETECTED CHECKPOINTS HIBERNATION },
+		{ REPORTED CHECKPOINTS SWAP, REPORTED CHECKPOINTS HIBERNATION },
 		{ CHECKPOINTS SWAP, CHECKPOINTS HIBERNATION },
 	};
 
-	if (flags & FASTRAND_STATUS_SEEDED)
+	if (status->flags & FASTRAND_STATUS_SEEDED)
 		return "Whoever knows or guesses the seed knows all the output.";
-	return by_detection_and_lock[!!(flags & FASTRAND_STATUS_CLONES_DETECTED)]
-				    [!!(flags & FASTRAND_STATUS_MEMORY_LOCKED)];
+	return by_detection_and_lock[status->clone_detection]
+				    [!!(status->flags & FASTRAND_STATUS_MEMORY_LOCKED)];
 }
 
-void fr_describe(const struct fastrand_rng *rng, const struct fr_settings *policy,
-		 struct fastrand_status *status)
+static u64 flags_of(const struct fr_call *call, int device_error)
 {
-	const struct fr_state *state = rng->state;
+	const struct fr_witnesses *witnesses = call->witnesses;
+	u64 flags = call->rng->settings ? 0 : fr_environment_faults();
 
-	status->algorithm = policy->choice.algorithm->name;
-	status->implementation = policy->choice.builtin->ops->name;
-	status->buffer_size = policy->buffer_size;
-	status->seeds = state->seeds;
-	status->device_error = policy->seeded ? -ENOTSUP : state->device_error;
-	status->device_problem = policy->seeded ? "a seeded instance takes no entropy" :
-						  device_problem(state->device_error);
-	if (policy->seeded)
-		status->flags |= FASTRAND_STATUS_SEEDED;
-	if (!status->device_error)
-		status->flags |= FASTRAND_STATUS_DEVICE;
-	if (rng->page != &fr_no_page) {
-		status->flags |= FASTRAND_STATUS_GENERATION_PAGE;
-		status->generation = state->generation;
+	if (call->settings.seeded)
+		flags |= FASTRAND_STATUS_SEEDED;
+	if (!device_error)
+		flags |= FASTRAND_STATUS_DEVICE;
+	if (fr_watches_module(witnesses))
+		flags |= FASTRAND_STATUS_GENERATION_PAGE;
+	if (witnesses->page->flags & FASTRAND_PAGE_CLONES_DETECTED)
+		flags |= FASTRAND_STATUS_CLONES_DETECTED;
+	if (fr_state_is_locked(call->state))
+		flags |= FASTRAND_STATUS_MEMORY_LOCKED;
+	if (call->settings.flags & FASTRAND_PREDICTION_RESISTANCE)
+		flags |= FASTRAND_STATUS_PREDICTION_RESISTANCE;
+	if (call->is_stateless)
+		flags |= FASTRAND_STATUS_STATELESS;
+	if (fr_follows_kernel(call))
+		flags |= FASTRAND_STATUS_FOLLOWS_KERNEL;
+	return flags;
+}
+
+static void describe_generator(const struct fr_call *call, struct fastrand_status *status)
+{
+	const struct fr_settings *settings = &call->settings;
+	int device_error = settings->seeded ? -ENOTSUP : call->state->device_error;
+
+	*status = (struct fastrand_status){
+		.algorithm = settings->choice.algorithm->name,
+		.implementation = settings->choice.builtin->ops->name,
+		.device_problem = device_problem(device_error),
+		.buffer_size = settings->buffer_size,
+		.flags = flags_of(call, device_error),
+		.seeds = call->state->seeds,
+		.generation = call->state->module_generation,
+		.device_error = device_error,
+	};
+	fr_describe_detection(call, status);
+	status->caveats = caveats(status);
+}
+
+/* A seed is what finds the devices, so a description waits for one that the witnesses accept. */
+static int seed_if_stale(struct fr_call *call)
+{
+	const struct fr_state *state = call->state;
+	bool is_stale =
+		!call->settings.seeded && (!state->generator.seeded || state->seed_is_stale);
+	int err = is_stale ? fr_request_reseed(call, FR_NO_INPUT) : 0;
+
+	/* No output came from the key that the child may hold. */
+	return err == -EAGAIN ? 0 : err;
+}
+
+static int attempt_status(struct fr_call *call, void *status)
+{
+	int err = seed_if_stale(call);
+
+	if (!err)
+		describe_generator(call, status);
+	return err;
+}
+
+static int attempt_witnesses(struct fr_call *call, void *work)
+{
+	struct fastrand_witnesses *witnesses = work;
+
+	if (call->is_stateless)
+		return -ENOTSUP;
+	for (size_t i = 0; i < FASTRAND_WITNESSES; i++) {
+		witnesses->words[i] = call->witnesses->words[i];
+		witnesses->values[i] = call->state->noted[i];
 	}
-	if (rng->page->flags & FASTRAND_PAGE_CLONES_DETECTED)
-		status->flags |= FASTRAND_STATUS_CLONES_DETECTED;
-	if (state->locked)
-		status->flags |= FASTRAND_STATUS_MEMORY_LOCKED;
-	if (policy->prediction_resistance)
-		status->flags |= FASTRAND_STATUS_PREDICTION_RESISTANCE;
-	status->caveats = caveats(status->flags);
+	return seed_if_stale(call);
+}
+
+/* Nothing that describes a seeded instance ever changes, so that needs no claim. */
+static int inspect(struct fastrand_rng *rng, fr_attempt *attempt, void *work)
+{
+	struct fr_call call;
+	int err;
+
+	if (fr_is_seeded_instance(rng)) {
+		call = (struct fr_call){ .rng = rng,
+					 .settings = *rng->settings,
+					 .state = rng->state,
+					 .witnesses = &rng->witnesses };
+		err = fr_verdict(call.settings.choice);
+		return err ? err : attempt(&call, work);
+	}
+	err = fr_call_begin(&call, rng, fr_frame());
+	return fr_call_end(&call, err ? err : fr_call_run(&call, attempt, work));
+}
+
+/* Into a structure of any release, which keeps the size that it begins with. */
+static void copy_out(size_t *to, const void *from, size_t known_size)
+{
+	size_t size = *to;
+
+	memset(to, 0, size);
+	memcpy(to, from, fr_min(size, known_size));
+	*to = size;
+	fr_announce_write(to, size);
+}
+
+void fastrand_status_init(struct fastrand_status *status, size_t size)
+{
+	memset(status, 0, size);
+	status->size = size;
 }
 
 int fastrand_rng_get_status(struct fastrand_rng *rng, struct fastrand_status *status)
 {
-	struct fastrand_status full = { 0 };
-	int saved_errno = errno, err;
+	struct fastrand_status full;
+	int err;
 
-	if (!status || status->size < MIN_STATUS_SIZE || status->size > MAX_STATUS_SIZE)
+	if (!status || status->size < MIN_STATUS_SIZE || status->size > FR_MAX_STRUCTURE_SIZE)
 		return -EINVAL;
-	err = fr_verdict(rng ? rng->policy->choice : fr_default_choice());
-	if (!err) {
-		fr_serve(fr_rng_or_thread(rng), &(struct fr_work){ .status = &full });
-		if (!rng && fr_environment_is_bad())
-			full.flags |= FASTRAND_STATUS_BAD_ENVIRONMENT;
-		full.size = status->size;
-		memset(status, 0, full.size);
-		memcpy(status, &full, fr_min(full.size, sizeof(full)));
-	}
-	errno = saved_errno;
+	err = inspect(rng, attempt_status, &full);
+	if (!err)
+		copy_out(&status->size, &full, sizeof(full));
 	return err;
 }
 
 int fastrand_get_status(struct fastrand_status *status)
 {
 	return fastrand_rng_get_status(NULL, status);
+}
+
+int fastrand_rng_get_witnesses(struct fastrand_rng *rng, struct fastrand_witnesses *witnesses)
+{
+	struct fastrand_witnesses full = { 0 };
+	int err;
+
+	if (!witnesses || witnesses->size < MIN_WITNESSES_SIZE ||
+	    witnesses->size > FR_MAX_STRUCTURE_SIZE)
+		return -EINVAL;
+	err = inspect(rng, attempt_witnesses, &full);
+	if (!err)
+		copy_out(&witnesses->size, &full, sizeof(full));
+	return err;
+}
+
+int fastrand_get_witnesses(struct fastrand_witnesses *witnesses)
+{
+	return fastrand_rng_get_witnesses(NULL, witnesses);
 }

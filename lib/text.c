@@ -3,7 +3,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "rng.h"
+#include "core/compiler.h"
+#include "failure.h"
+#include "fastrand.h"
+#include "registers.h"
+#include "sanitizers.h"
 
 #define MAX_CODE_POINT 0x10ffff
 
@@ -91,6 +95,7 @@ int fastrand_alphabet_new(struct fastrand_alphabet **alphabet, const char *chara
 	else
 		err = fr_refuse(-ENOMEM, error, error_size, "out of memory");
 	*alphabet = err ? NULL : made;
+	fr_announce_write(alphabet, sizeof(void *));
 	if (err)
 		free(made);
 	free(seen);
@@ -106,29 +111,45 @@ void fastrand_alphabet_free(struct fastrand_alphabet *alphabet)
 	errno = saved_errno;
 }
 
-/* For 2^@bits ASCII characters no byte is rejected, so each turns into its character in place. */
-FR_INLINE void spell_in_place(struct fastrand_rng *rng, char *out, size_t length,
-			      const char *characters, unsigned int bits)
+/* Ends the text, which a failure leaves empty. Returns its length, or @err. */
+FR_INLINE ssize_t finish_text(char *out, size_t len, int err)
 {
-	fastrand_rng_bytes(rng, out, length);
+	if (fr_unlikely(err))
+		fr_wipe(out, len);
+	out[len] = '\0';
+	fr_announce_write(out, len + 1);
+	return err ? err : (ssize_t)len;
+}
+
+/* For 2^@bits ASCII characters no byte is rejected, so each turns into its character in place. */
+FR_INLINE ssize_t spell_in_place(struct fastrand_rng *rng, char *out, size_t length,
+				 const char *characters, unsigned int bits)
+{
+	int err = fastrand_rng_fill(rng, out, length);
+
+#ifndef FR_OLD_GCC
 #pragma GCC unroll 4
+#endif
 	for (size_t i = 0; i < length; i++)
 		out[i] = characters[(u8)out[i] >> (8 - bits)];
-	out[length] = '\0';
+	return finish_text(out, length, err);
 }
 
 /* Lemire's method on short words. A batch never draws one that a character at a time would not. */
-FR_INLINE size_t spell(struct fastrand_rng *rng, char *out, size_t length,
-		       const struct fastrand_alphabet *alphabet, size_t word_size, size_t widest)
+FR_INLINE ssize_t spell(struct fastrand_rng *rng, char *out, size_t length,
+			const struct fastrand_alphabet *alphabet, size_t word_size, size_t widest)
 {
 	const u32 count = alphabet->count, rejected = alphabet->rejected;
 	u8 batch[64];
 	size_t written = 0;
+	int err = 0;
 
 	while (length) {
 		size_t words = fr_min(length, sizeof(batch) / word_size);
 
-		fastrand_rng_bytes(rng, batch, words * word_size);
+		err = fastrand_rng_fill(rng, batch, words * word_size);
+		if (err)
+			break;
 		for (size_t i = 0; i < words; i++) {
 			u64 word = word_size == 1 ? batch[i] : fr_load_le32(batch + 4 * i);
 			u64 product = word * count;
@@ -144,8 +165,7 @@ FR_INLINE size_t spell(struct fastrand_rng *rng, char *out, size_t length,
 		}
 	}
 	fr_wipe(batch, sizeof(batch));
-	out[written] = '\0';
-	return written;
+	return finish_text(out, written, err);
 }
 
 FR_LEAVES_NO_TRACE ssize_t fastrand_rng_nanoid(struct fastrand_rng *rng, char *out, size_t size,
@@ -157,13 +177,16 @@ FR_LEAVES_NO_TRACE ssize_t fastrand_rng_nanoid(struct fastrand_rng *rng, char *o
 	if (__builtin_mul_overflow(length, alphabet ? alphabet->widest : 1, &longest) ||
 	    longest >= size || longest > SSIZE_MAX)
 		return -ERANGE;
-	if (!alphabet) {
-		spell_in_place(rng, out, length, url_safe, 6);
-		return (ssize_t)length;
-	}
+	if (!alphabet)
+		return spell_in_place(rng, out, length, url_safe, 6);
 	if (alphabet->widest == 1)
-		return (ssize_t)spell(rng, out, length, alphabet, 1, 1);
-	return (ssize_t)spell(rng, out, length, alphabet, alphabet->word_size, alphabet->widest);
+		return spell(rng, out, length, alphabet, 1, 1);
+	return spell(rng, out, length, alphabet, alphabet->word_size, alphabet->widest);
+}
+
+size_t fastrand_nanoid_size(size_t length)
+{
+	return length < SIZE_MAX / 4 ? FASTRAND_NANOID_SIZE(length) : SIZE_MAX;
 }
 
 ssize_t fastrand_nanoid(char *out, size_t size, const struct fastrand_alphabet *alphabet,
@@ -174,10 +197,12 @@ ssize_t fastrand_nanoid(char *out, size_t size, const struct fastrand_alphabet *
 
 FR_LEAVES_NO_TRACE int fastrand_rng_token(struct fastrand_rng *rng, char *out, size_t size)
 {
+	ssize_t len;
+
 	if (size < FASTRAND_TOKEN_SIZE)
 		return -ERANGE;
-	spell_in_place(rng, out, size - 1, base32, 5);
-	return 0;
+	len = spell_in_place(rng, out, size - 1, base32, 5);
+	return len < 0 ? (int)len : 0;
 }
 
 int fastrand_token(char *out, size_t size)

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* UUIDs of RFC 9562. How each uses the stream is a stored format: see libfastrand(3). */
-#include "rng.h"
+#include <stdatomic.h>
+
+#include "draw.h"
+#include "failure.h"
+#include "sanitizers.h"
 
 /* Method 1 of section 6.2. The counter starts in its lower half, to leave room to count. */
 #define COUNTER_BITS 20
@@ -10,7 +14,7 @@
 FR_LEAVES_NO_TRACE void fastrand_rng_uuid4(struct fastrand_rng *rng,
 					   uint8_t uuid[FASTRAND_UUID_SIZE])
 {
-	fr_draw(fr_rng_or_thread(rng), uuid, FASTRAND_UUID_SIZE);
+	fr_draw(rng, uuid, FASTRAND_UUID_SIZE);
 	uuid[6] = 0x40 | (uuid[6] & 0x0f);
 	uuid[8] = 0x80 | (uuid[8] & 0x3f);
 }
@@ -23,25 +27,26 @@ void fastrand_uuid4(uint8_t uuid[FASTRAND_UUID_SIZE])
 /* Milliseconds, then the counter. One word, so a full counter carries into the time. */
 static u64 next_tick(struct fastrand_rng *rng, u64 unix_ms, u64 random)
 {
-	if (unix_ms > rng->last_uuid7 >> COUNTER_BITS)
-		rng->last_uuid7 = unix_ms << COUNTER_BITS | low_bits(random, COUNTER_BITS - 1);
-	else
-		rng->last_uuid7++;
-	return rng->last_uuid7;
+	u64 last = rng->last_uuid7, next;
+
+	do
+		next = unix_ms > last >> COUNTER_BITS ?
+			       unix_ms << COUNTER_BITS | low_bits(random, COUNTER_BITS - 1) :
+			       last + 1;
+	while (!atomic_compare_exchange_weak(&rng->last_uuid7, &last, next));
+	return next;
 }
 
 FR_LEAVES_NO_TRACE void fastrand_rng_uuid7(struct fastrand_rng *rng,
 					   uint8_t uuid[FASTRAND_UUID_SIZE])
 {
-	struct timespec now = { 0 };
-	u64 tick, fresh;
+	u64 tick, fresh, now;
+	int err = fr_read_real_time_ns(&now);
 
-	rng = fr_rng_or_thread(rng);
-	if (clock_gettime(CLOCK_REALTIME, &now))
-		fr_die("cannot read the clock", "a version 7 UUID needs the time");
+	if (err)
+		fr_abort_for(err);
 	fr_draw(rng, uuid, FASTRAND_UUID_SIZE);
-	tick = next_tick(rng, (u64)now.tv_sec * 1000 + (u32)now.tv_nsec / 1000000,
-			 fr_load_be64(uuid));
+	tick = next_tick(rng ? rng : fr_thread_rng(), now / 1000000, fr_load_be64(uuid));
 	fresh = low_bits(fr_load_be64(uuid + 8), FRESH_BITS);
 	fr_store_be64(uuid, tick >> COUNTER_BITS << 16 | 0x7000 | low_bits(tick >> 8, 12));
 	fr_store_be64(uuid + 8, 1ULL << 63 | low_bits(tick, 8) << FRESH_BITS | fresh);
@@ -78,4 +83,5 @@ FR_LEAVES_NO_TRACE void fastrand_uuid_format(char text[FASTRAND_UUID_TEXT_SIZE],
 	fr_store_le64(out + 28, hex_digits(uuid + 12));
 	text[8] = text[13] = text[18] = text[23] = '-';
 	text[36] = '\0';
+	fr_announce_write(text, FASTRAND_UUID_TEXT_SIZE);
 }

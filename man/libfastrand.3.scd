@@ -10,6 +10,7 @@ libfastrand - secure random bytes, numbers and identifiers without a system call
 #include <fastrand.h>
 
 void     fastrand_bytes(void *out, size_t len);
+int      fastrand_fill(void *out, size_t len);
 void     fastrand_bits(void *out, size_t count);
 uint32_t fastrand_u32(void);
 uint64_t fastrand_u64(void);
@@ -19,6 +20,7 @@ int64_t  fastrand_range_i64(int64_t low, int64_t high);
 double   fastrand_double(void);
 int      fastrand_duration(struct timespec *out,
              const struct timespec *low, const struct timespec *high);
+int      fastrand_duration_ns(int64_t *out, int64_t low, int64_t high);
 void     fastrand_shuffle(void *base, size_t count, size_t size);
 void     fastrand_uuid4(uint8_t uuid[16]);
 void     fastrand_uuid7(uint8_t uuid[16]);
@@ -26,6 +28,7 @@ ssize_t  fastrand_nanoid(char *out, size_t size,
              const struct fastrand_alphabet *alphabet, size_t length);
 int      fastrand_token(char *out, size_t size);
 int      fastrand_get_status(struct fastrand_status *status);
+int      fastrand_get_witnesses(struct fastrand_witnesses *witnesses);
 ```
 
 Each call above has a twin, such as *fastrand_rng_bytes*, whose first argument
@@ -38,6 +41,9 @@ int  fastrand_rng_new(struct fastrand_rng **rng,
 void fastrand_rng_free(struct fastrand_rng *rng);
 int  fastrand_rng_generate(struct fastrand_rng *rng, void *out,
          size_t len, const void *additional, size_t additional_len);
+int  fastrand_rng_request(struct fastrand_rng *rng, void *out,
+         size_t len, const void *additional, size_t additional_len,
+         uint64_t flags);
 int  fastrand_rng_reseed(struct fastrand_rng *rng,
          const void *additional, size_t additional_len);
 int  fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
@@ -47,13 +53,21 @@ int  fastrand_alphabet_new(struct fastrand_alphabet **alphabet,
 void fastrand_alphabet_free(struct fastrand_alphabet *alphabet);
 void fastrand_uuid_format(char text[37], const uint8_t uuid[16]);
 
+void   fastrand_options_init(struct fastrand_options *options,
+           size_t size);
+void   fastrand_status_init(struct fastrand_status *status, size_t size);
+size_t fastrand_nanoid_size(size_t length);
+
 const char *fastrand_version(void);
 const char *fastrand_algorithm_name(size_t index);
 const char *fastrand_algorithm_find(const char *name);
 int  fastrand_selftest(fastrand_selftest_report *report, void *context);
 ```
 
-Build with *pkg-config --cflags --libs fastrand*.
+Build with *pkg-config --cflags --libs fastrand*. The headers suit every dialect
+of C and C++. A program stays clean under the sanitizers and valgrind, though the
+library is built without them; Helgrind and DRD need it built where their headers
+are, and do not understand a shared instance.
 
 # DESCRIPTION
 
@@ -61,19 +75,18 @@ Each thread has a cryptographically secure generator that needs no set-up. It is
 seeded by *getrandom*(2), with bytes of */dev/fastrand* added where the module is
 loaded. The library works without the module, and needs only libc.
 
-Drawing cannot fail. If the kernel gives no entropy, or the cipher fails its
-self-test, the process aborts with a line on standard error. Early in boot, the
-first call waits for the kernel's generator.
+A call that returns an _int_ or an _ssize_t_ reports each failure as a negative
+errno: see ERRORS. The others cannot, so they abort the process with a line on
+standard error. Calls that take _error_ also write one line there that names the
+cause; it may be NULL, and *FASTRAND_ERROR_SIZE* is always enough.
 
-Calls that can refuse their arguments return a negative errno. Those that take
-_error_ also write one line there that names the cause; it may be NULL, and
-*FASTRAND_ERROR_SIZE* is always enough. No call changes _errno_ or is a
-cancellation point.
+Early in boot, the first call waits for the kernel's generator. No call changes
+_errno_ or is a cancellation point.
 
 ## Bytes and numbers
 
-*fastrand_bytes*
-	Writes _len_ bytes, for any _len_.
+*fastrand_bytes*, *fastrand_fill*
+	Write _len_ bytes, for any _len_. The second returns 0 or an error.
 
 *fastrand_bits*
 	Writes _count_ bits, highest first, in (_count_ + 7) / 8 bytes. The spare
@@ -91,7 +104,7 @@ cancellation point.
 *fastrand_duration*
 	From _low_ to _high_, both included, to the nanosecond. *-EINVAL* if either
 	is negative, malformed or over 292 years, or if _low_ is the longer. It is
-	inline in the header; other languages call *fastrand_range_i64*.
+	inline in the header; other languages call *fastrand_duration_ns*.
 
 *fastrand_shuffle*
 	Puts _count_ elements of _size_ bytes in a uniformly random order.
@@ -109,7 +122,7 @@ cancellation point.
 	Writes _length_ characters (usually 21) and a NUL, and returns the number of
 	bytes before the NUL. A NULL _alphabet_ means A-Z, a-z, 0-9, - and \_.
 	*-ERANGE* unless _size_ holds _length_ of the widest character and the NUL;
-	*FASTRAND_NANOID_SIZE*(_length_) always does.
+	*FASTRAND_NANOID_SIZE*(_length_), or *fastrand_nanoid_size*, always does.
 
 *fastrand_alphabet_new*
 	Makes an alphabet of the code points of a UTF-8 string. *-EILSEQ* for bad
@@ -122,12 +135,13 @@ cancellation point.
 
 # INSTANCES
 
-An instance is for *one thread at a time*: it has no lock, and threads that use
-one together may get the same bytes. Otherwise an unseeded instance is as safe
-as a thread's generator, across *fork*(2) too.
+An unseeded instance is as safe as a thread's generator, across *fork*(2) too.
+Threads may share one, but never wait for each other: a call that finds it in use
+is stateless (see SAFETY), and slow.
 
-Start *struct fastrand_options* from *FASTRAND_OPTIONS_INIT*. Zero or NULL means
-the default, and so does a NULL _options_.
+Start *struct fastrand_options* from *FASTRAND_OPTIONS_INIT*, or give its size to
+*fastrand_options_init*. Zero or NULL means the default, and so does a NULL
+_options_.
 
 _algorithm_
 	The generator and its key size: *aes128*, *aes192* or *aes256* (CTR_DRBG of
@@ -137,14 +151,16 @@ _algorithm_
 	threads' generator.
 
 _implementation_
-	A name that *fastrand_selftest* reports. The default is the fastest.
+	A name that *fastrand_selftest* reports. The default is the fastest that
+	passes its self-test.
 
 _personalization_, _personalization_len_
 	Up to 1 GiB that goes into the first seed.
 
 _seed_, _seed_len_
 	Makes the instance give the SEEDED STREAM. An empty seed is refused, and so
-	is a seed with any option below.
+	is a seed with any option below, except the flags *FASTRAND_NO_DEVICE* and
+	*FASTRAND_SANDBOXED*.
 
 _buffer_size_
 	From 64 to 65,536; 7,168 by default. A call of up to a quarter of this is
@@ -152,7 +168,7 @@ _buffer_size_
 	call is written straight to _out_, in requests of up to 65,536 bytes.
 
 _reseed_interval_ms_, _reseed_bytes_, _reseed_requests_
-	Reseed after this long, this many bytes or this many requests: by default
+	The most time, bytes and requests that one seed serves: by default
 	60,000, 2^30 and 2^20. They are checked before each request, so bytes that
 	are in the buffer do not expire. The clock ticks every 1 to 10 ms.
 
@@ -160,16 +176,36 @@ _flags_
 	*FASTRAND_PREDICTION_RESISTANCE* keeps no buffer, and reseeds before every
 	request.
 
+	*FASTRAND_NO_DEVICE* opens and maps no device.
+
+	*FASTRAND_SANDBOXED* makes no system call but *getrandom*, *mmap*, *munmap*,
+	*madvise* and *clock_gettime*, from *fastrand_rng_new* to *fastrand_rng_free*,
+	except to abort. So the state is not locked in memory, and a device's pages
+	are watched only if another generator has mapped them.
+
+_entropy_, _entropy_context_
+	A function _int entropy(void \*context, void \*out, size_t len)_ that writes
+	up to 256 bytes of full entropy and returns 0. Every seed then comes from it
+	alone, so it must give a child or a clone other bytes than the original. A
+	first seed asks for 16 bytes of nonce and then 32 of entropy, and a reseed
+	for 32. It is called wherever the instance is used, in several threads at
+	once if they share it.
+
 *fastrand_rng_new* returns *-EINVAL* for a bad option, *-E2BIG* for an option of
 a later release, *-ENOTSUP* if the CPU lacks the implementation, *-EBADMSG* if
 that failed its self-test, or *-ENOMEM*. *fastrand_rng_free* wipes the instance.
 
 *fastrand_rng_generate* bypasses the buffer and mixes _additional_ into the
-generator first; with none, it is *fastrand_rng_bytes*. *fastrand_rng_reseed*
-drops the buffer, and mixes in fresh entropy and _additional_. Both return
-*-EINVAL* for input over 1 GiB or NULL with a length. A seeded instance refuses
-all input and every reseed in the same way. A reseed returns *-EBUSY* in a
-signal handler that interrupted a call on the same generator.
+generator first; with none, it is *fastrand_rng_fill*. Each later request of a
+long call takes the first 256 bytes again. *fastrand_rng_request* also takes
+*FASTRAND_PREDICTION_RESISTANCE*, for that call alone.
+
+*fastrand_rng_reseed* drops the buffer, and mixes in fresh entropy and
+_additional_. If another call holds the state, or there is none, the input is
+kept and goes into the seed of every call that starts later.
+
+All three return *-EINVAL* for input over 1 GiB or NULL with a length. A seeded
+instance refuses all input, flags and reseeds in the same way.
 
 # SEEDED STREAM
 
@@ -253,10 +289,10 @@ With the seed "example" and no other option, a new instance's first call gives:
 
 # STATUS
 
-Start *struct fastrand_status* from *FASTRAND_STATUS_INIT*. *fastrand_get_status*
-seeds a generator that has no seed, and fills in the fields. Its strings are
-static. It returns *-EINVAL* for a wrong _size_, or *-EBADMSG* after a failed
-self-test.
+Start *struct fastrand_status* from *FASTRAND_STATUS_INIT*, or give its size to
+*fastrand_status_init*. *fastrand_get_status* seeds a generator that needs it,
+and fills in the fields. Its strings are static. It returns *-EINVAL* for a wrong
+_size_.
 
 _algorithm_, _implementation_, _buffer_size_
 	What is in use.
@@ -267,21 +303,29 @@ _seeds_, _generation_
 
 _device_error_, _device_problem_
 	0 and NULL if the latest seed used the device. Otherwise a negative errno
-	and a phrase: *-ENODEV* means that some other file has the device's name.
+	and a phrase: *-ENODEV* means that some other file has the device's name, and
+	*-ECANCELED* that the environment or an option rules the device out.
+
+_clone_detection_, _clone_detection_source_, _clone_detection_problem_
+	The level (see CLONES); *none*, or which of *vmclock*, *module*, *vdso* and
+	*getrandom* it rests on; and why it is no higher, or NULL.
 
 _caveats_
 	In words, which LIMITS apply.
 
 _flags_
 	*FASTRAND_STATUS_* followed by *SEEDED*, *DEVICE*, *GENERATION_PAGE* (it
-	follows the module's generation), *CLONES_DETECTED*, *MEMORY_LOCKED*,
-	*PREDICTION_RESISTANCE*, *STATELESS* (see SAFETY) or *BAD_ENVIRONMENT*.
+	follows the module's generation), *CLONES_DETECTED* (the module raises that
+	on a clone), *FOLLOWS_KERNEL* (nothing repeats once the kernel has reported a
+	clone, if it ever does), *MEMORY_LOCKED*, *PREDICTION_RESISTANCE*, *STATELESS*
+	(see SAFETY), *BAD_ENVIRONMENT* or *BAD_DEVICE_VARIABLE*.
 
 *fastrand_selftest* runs the known-answer test of every generator on every
 implementation. _report_, unless NULL, gets both names, the result (0,
 *-EBADMSG*, or *-ENOTSUP* where the CPU lacks the instructions) and _context_.
-It returns *-EBADMSG* if any answer was wrong. The pair in use is always tested
-before its first output.
+It returns *-EBADMSG* if any answer was wrong. Each implementation is tested before
+its first output, and one that fails then is passed over for the next fastest. One
+that fails later gives errors once its buffer is used up.
 
 *fastrand_algorithm_name* lists the generators from index 0 until NULL.
 *fastrand_algorithm_find* gives a name's usual spelling, or NULL.
@@ -292,78 +336,154 @@ Add *#include <fastrand_dropin.h>* to a file, after any feature-test macro, and
 its *getrandom*, *getentropy*, *arc4random*, *arc4random_buf* and
 *arc4random_uniform* run on the library, with glibc's signatures, flags and
 errors. Until the kernel's generator is ready, *getrandom* and *getentropy* go to
-the kernel, so *GRND_NONBLOCK* and *GRND_INSECURE* never wait.
+the kernel, so *GRND_NONBLOCK* and *GRND_INSECURE* never wait. The functions
+behind the names are *fastrand_dropin_getrandom*, *fastrand_dropin_getentropy*,
+*fastrand_u32*, *fastrand_bytes* and *fastrand_dropin_arc4random_uniform*.
 
 The differences: a bad pointer other than NULL gives *SIGSEGV*, not *EFAULT*; a
 signal never cuts a call short; and *getrandom* is no cancellation point.
+
+# CLONES
+
+A snapshot of a virtual machine holds the key and the buffer. So once it has made
+its output, each call checks up to two _witnesses_: words of memory that change
+when the machine may have been copied. If one has changed, the call drops the
+buffer, reseeds, and makes its output again. The level depends on the witnesses:
+
+*FASTRAND_CLONES_IMMEDIATE*
+	Clones share at most the call that was in flight. This needs the
+	hypervisor's vmclock page, from the module or from a readable
+	_/dev/vmclock0_, and something that differs between clones: the CPU's random
+	instruction, or the module's VMGENID.
+
+*FASTRAND_CLONES_REPORTED*
+	Clones repeat each other for a moment, as with *getrandom*(2), and then share
+	nothing. This needs a VMGENID device, and either the module or the vDSO
+	*getrandom* of Linux 6.11 and later on x86-64 or arm64, which takes no
+	privilege. The module's word also changes on a resume, a feed, a forced
+	reseed and an unload.
+
+*FASTRAND_CLONES_UNDETECTED*
+	Clones may repeat what is in the buffer, and up to 100 ms of output: without
+	*CLONES_DETECTED*, a request reseeds first if its seed is that old.
+
+The place of the vDSO's word is no kernel ABI, so every refill proves it again.
+Under an unknown layout, or a time namespace that hides it, clones are not
+detected; each request then takes vDSO output as additional input, so that only
+the buffer can repeat once the kernel has reported them. Without the module, the
+level is *REPORTED* only if sysfs showed a VMGENID device when the library was
+loaded.
+
+This udev rule lets every user read vmclock without the module:
+
+	KERNEL=="vmclock0", MODE="0444"
+
+*fastrand_get_witnesses* is for a binding that keeps a buffer of its own. Set
+_size_, call it before each refill, and refill from the same generator. Bytes
+count only if, after they are copied out, each of the two _words_ still equals its
+entry in _values_. No word tells of a fork, so keep that buffer in memory with
+*MADV_WIPEONFORK*. *-ENOTSUP* means that the generator is stateless: keep none.
 
 # SAFETY
 
 *Threads and children*
 	No byte is given twice across threads, *fork*(2) or a raw *clone*(2). The
-	state lies in memory that the kernel wipes in a child.
+	state lies in memory that the kernel wipes in a child. Output that was being
+	made during another thread's *fork*(2) is made again under a new key.
 
 *Signal handlers*
 	Every call but those named _new_ and _free_ may be made from a handler with
-	8 KiB of stack to spare. A handler may also fork, or leave by *longjmp*(3).
-	A seeded instance is the exception: a call that finds another unfinished on
-	it aborts the process.
+	8 KiB of stack to spare, whatever CFLAGS the library was built with, short
+	of a sanitizer. A handler may also fork, switch context, or leave by
+	*longjmp*(3). A seeded instance is the exception: a call that finds another
+	unfinished on it fails.
 
 *Stateless calls*
-	A call that cannot use the state is seeded afresh, which is as safe and far
-	slower. That happens when it interrupts another call, when there is no
-	memory, and where *MADV_WIPEONFORK* does not work (before Linux 4.14, or
-	under qemu-user). After a *longjmp* out of a call, it lasts until a call is
-	made from about the same depth of the stack, or from up to 2 KiB above.
+	A call that cannot use the state takes its bytes from *getrandom*(2), or
+	from a generator seeded for that call alone. That is as safe, and about as
+	slow as the system call. It happens when another call holds the state, when
+	there is no memory, and where *MADV_WIPEONFORK* does not work (gVisor,
+	qemu-user, Linux before 4.14). After a *longjmp* out of a call, it lasts
+	until a call is made from about the same depth of the stack, or from up to
+	2 KiB above. That call also closes the device if the jump left it open.
 
 *Past output*
 	When a call returns, the key has moved on, and the bytes given are gone from
-	the buffer and the stack. Built for x86-64 or arm64 by GCC 11, Clang 15 or
+	the buffer and the stack. Built for x86 or arm64 by GCC 11, Clang 15 or
 	later, the library clears its scratch registers too. The state is left out
-	of core dumps, locked in memory if *RLIMIT_MEMLOCK* allows, and wiped when
-	its thread ends.
-
-*The module*
-	Each call reads the module's generation before and after making its output.
-	A clone of the virtual machine, a resume, a feed or a forced reseed raises
-	it; the library then drops the buffer, reseeds and makes the output again.
-	Only a call during which it rises four times keeps its earlier part.
+	of core dumps, and wiped when its thread ends or the library is unloaded.
 
 *Resources*
 	A thread's first call maps 8 KiB, or one page if that is larger. No later
-	call allocates. No descriptor stays open: each seed opens the device and
-	verifies it. The generation page stays mapped, so the module cannot be
-	unloaded until the process ends. *dlclose*(3) leaves the shared library
-	loaded.
+	call allocates. States are locked in memory up to an eighth of
+	*RLIMIT_MEMLOCK*, for each copy of the library. It has no thread-local data,
+	so any number of plug-ins can link the archive. No descriptor stays open:
+	each seed opens the device and verifies it. The devices' pages stay mapped,
+	but do not keep the module loaded; a module loaded later is found at the next
+	seed. *dlclose*(3) leaves the shared library loaded.
+
+*System calls*
+	Once the library is loaded, a *seccomp*(2) filter must allow *getrandom* and
+	*clock_gettime*, and must not kill for *mmap*, *munmap*, *madvise*, *mlock*,
+	*getpid*, the *stat* family, *openat*, *ioctl*, *read*, *close* or *writev*.
+	Loading it also takes *prlimit64* and *getdents64*, and an instance or an
+	alphabet takes whatever *malloc*(3) does.
+
+# ERRORS
+
+Any call that draws or seeds can fail in these ways. Its output is then zeros, or
+an empty string, and a later call may succeed.
+
+[[ *Error*
+:[ *Cause*
+|  -ENOSYS, -EPERM
+:  The getrandom system call is missing, or was refused
+|  -EIO
+:  The instance's entropy callback failed
+|  -ETIME
+:  A clock cannot be read
+|  -EBADMSG
+:  The cipher failed its self-test
+|  -EBUSY
+:  Another call is unfinished on a seeded instance
+|  -EINVAL
+:  The output is NULL
 
 # LIMITS
 
-- Without *CLONES_DETECTED*, a request reseeds first if its seed is 100 ms old.
-  That narrows the window and does not close it: clones of a virtual machine may
-  repeat what is in the buffer, and up to 100 ms of output.
-- With it, a clone still runs for a moment before the kernel reports it.
+- What a program already holds at a snapshot is in every clone. A call that is
+  disturbed by four forks or changes of a witness keeps its earlier part.
 - A process that is restored twice from one checkpoint may repeat its output.
 - Memory that could not be locked may reach swap. Hibernation writes all memory
   to disk.
 - A signal in the middle of a call saves the registers on the stack, where the
   library cannot wipe them.
 - During a request the key is on the thread's stack, where a core dump or a
-  child of another thread would get it. After *fork*(2) the parent notices and
-  reseeds; after a raw *clone*(2) or *\_Fork*(3) it does not.
-- Tasks that run at once in the same memory with the same thread-local storage
+  child of another thread would get it. After *fork*(2) the parent notices;
+  after a raw *clone*(2) or *\_Fork*(3) it does not.
+- Tasks that run at once in the same memory with the same thread pointer
   (*CLONE_VM* without *CLONE_SETTLS*) are one thread to the library, as to libc,
-  and must not both call it.
-- A *seccomp*(2) filter must allow *getrandom*, and must not kill for *mmap*,
-  *munmap*, *madvise*, *mlock*, *getpid*, the *stat* family, *openat*, *ioctl*,
-  *read* or *close*.
+  and must not both call it. A context that a handler switches out in mid-call
+  must go on in the same thread, and keep its stack where it is.
+- To close what a *longjmp* left open, the library looks for descriptors of the
+  device that have *O_ASYNC*, which is its mark. A program must not open the
+  device with that flag, or jump out of one copy of the library while another
+  thread uses a second copy.
 
 # ENVIRONMENT
 
+Both are read at the first call. Set-user-ID and set-group-ID programs ignore
+them.
+
 *FASTRAND_ALGORITHM*
-	The threads' generator, read at the first call. Set-user-ID and
-	set-group-ID programs ignore it. With an unknown name, threads use *auto*,
-	the status shows *BAD_ENVIRONMENT*, and an unseeded instance that names no
-	algorithm is refused.
+	The threads' generator. With an unknown name, threads use *auto*, the status
+	shows *BAD_ENVIRONMENT*, and an unseeded instance that names no algorithm is
+	refused.
+
+*FASTRAND_DEVICE*
+	*off* gives every generator *FASTRAND_NO_DEVICE*, so that *criu*(8) can
+	checkpoint the process. *on* is the default. Any other value is ignored, and
+	the status shows *BAD_DEVICE_VARIABLE*.
 
 # SEE ALSO
 

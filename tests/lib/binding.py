@@ -1,4 +1,4 @@
-"""libfastrand through ctypes, with the structures as first released."""
+"""libfastrand through ctypes, as a binding in another language would use it."""
 
 import ctypes
 import enum
@@ -11,8 +11,11 @@ from tools.paths import BUILD
 
 PROGRAMS = BUILD / "tests/lib"
 ALGORITHMS = ("aes128", "aes192", "aes256", "chacha20", "blake3")
-PREDICTION_RESISTANCE = 1
-PLAIN_ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "FASTRAND_ALGORITHM"}
+PREDICTION_RESISTANCE, NO_DEVICE, SANDBOXED = 1, 2, 4
+UNDETECTED, REPORTED, IMMEDIATE = range(3)
+VARIABLES = ("FASTRAND_ALGORITHM", "FASTRAND_DEVICE")
+PLAIN_ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in VARIABLES}
+ENTROPY = ctypes.CFUNCTYPE(ctypes.c_int, c_void_p, c_void_p, c_size_t)
 REPORT = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, ctypes.c_int, c_void_p)
 
 
@@ -25,6 +28,8 @@ class Flag(enum.IntFlag):
     PREDICTION_RESISTANCE = 32
     STATELESS = 64
     BAD_ENVIRONMENT = 128
+    BAD_DEVICE_VARIABLE = 256
+    FOLLOWS_KERNEL = 512
 
 
 def fields(*groups):
@@ -39,6 +44,8 @@ class Options(ctypes.Structure):
         (c_char_p, "seed"),
         (c_size_t, "seed_len buffer_size"),
         (c_uint64, "reseed_interval_ms reseed_bytes reseed_requests flags"),
+        (ENTROPY, "entropy"),
+        (c_void_p, "entropy_context"),
     )
 
 
@@ -49,7 +56,18 @@ class Status(ctypes.Structure):
         (c_size_t, "buffer_size"),
         (c_uint64, "flags seeds generation"),
         (c_int64, "device_error"),
+        (c_uint64, "clone_detection"),
+        (c_char_p, "clone_detection_source clone_detection_problem"),
     )
+
+
+class Witnesses(ctypes.Structure):
+    _fields_ = fields(
+        (c_size_t, "size"), (ctypes.POINTER(c_uint64) * 2, "words"), (c_uint64 * 2, "values")
+    )
+
+    def hold(self):
+        return [word[0] for word in self.words] == list(self.values)
 
 
 class Mock(ctypes.Structure):
@@ -57,6 +75,8 @@ class Mock(ctypes.Structure):
         (c_uint64, "generation"),
         (c_uint32, "page_flags reserved"),
         (c_int64, "entropy_byte monotonic_ms real_ms selftests_fail selftests_run raises"),
+        (c_int64, "seed_descriptor vmclock cpu_byte vdso_generation vdso_is_unknown forks"),
+        (c_int64, "fork_cannot_wipe clocks_fail entropy_error"),
     )
 
 
@@ -76,6 +96,9 @@ TWINS = {
     "nanoid": (c_ssize_t, c_void_p, c_size_t, c_void_p, c_size_t),
     "token": (ctypes.c_int, c_void_p, c_size_t),
     "get_status": (ctypes.c_int, c_void_p),
+    "fill": (ctypes.c_int, c_void_p, c_size_t),
+    "duration_ns": (ctypes.c_int, c_void_p, c_int64, c_int64),
+    "get_witnesses": (ctypes.c_int, c_void_p),
 }
 OTHERS = {
     "rng_new": (ctypes.c_int, c_void_p, c_void_p, c_void_p, c_size_t),
@@ -90,6 +113,13 @@ OTHERS = {
     "algorithm_name": (c_char_p, c_size_t),
     "algorithm_find": (c_char_p, c_char_p),
     "selftest": (ctypes.c_int, REPORT, c_void_p),
+    "rng_request": (ctypes.c_int, c_void_p, c_void_p, c_size_t, c_char_p, c_size_t, c_uint64),
+    "options_init": (None, c_void_p, c_size_t),
+    "status_init": (None, c_void_p, c_size_t),
+    "nanoid_size": (c_size_t, c_size_t),
+    "dropin_getrandom": (c_ssize_t, c_void_p, c_size_t, ctypes.c_uint),
+    "dropin_getentropy": (ctypes.c_int, c_void_p, c_size_t),
+    "dropin_arc4random_uniform": (c_uint32, c_uint32),
 }
 SIGNATURES = TWINS | OTHERS | {f"rng_{n}": (s[0], c_void_p, *s[1:]) for n, s in TWINS.items()}
 
@@ -115,11 +145,6 @@ class Library:
         library = cls(shutil.copy(PROGRAMS / "libfastrand-mock.so", folder))
         library.mock = Mock.in_dll(library.dll, "mock")
         return library
-
-    def unload(self):
-        """The loader has thread-local room for only so many copies."""
-        self.rng_free = lambda handle: None
-        assert ctypes.CDLL(None).dlclose(c_void_p(self.dll._handle)) == 0
 
     def _make(self, function, argument):
         made, error = c_void_p(1), ctypes.create_string_buffer(256)
@@ -167,7 +192,9 @@ class Generator:
         check(self.__getattr__(name)(out, *arguments) or 0)
         return out.raw
 
-    def read(self, size, additional=None):
+    def read(self, size, additional=None, flags=0):
+        if flags:
+            return self._filled("request", size, size, additional, len(additional or ""), flags)
         if additional is None:
             return self._filled("bytes", size, size)
         return self._filled("generate", size, size, additional, len(additional))
@@ -197,3 +224,8 @@ class Generator:
         status = Status(ctypes.sizeof(Status))
         check(self.get_status(ctypes.byref(status)))
         return status
+
+    def witnesses(self):
+        witnesses = Witnesses(ctypes.sizeof(Witnesses))
+        check(self.get_witnesses(ctypes.byref(witnesses)))
+        return witnesses

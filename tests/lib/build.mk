@@ -1,12 +1,13 @@
-NEEDS_test += g++:c++ python3-cryptography:cryptography.py qemu-user:qemu-x86_64 strace:strace
+NEEDS_test += g++:c++ python3-cryptography:cryptography.py qemu-user:qemu-x86_64 strace:strace \
+	spin:spin criu:criu libclang-rt-dev:$(firstword $(wildcard /usr/lib/clang/*/lib/linux) /usr/lib/clang/none)
 
 LIB_TESTS := $(BUILD)/tests/lib
 lib_test_objects = $(call objects,library,$(patsubst %,tests/lib/programs/%.c,$(1)))
 
 # On the shared library, as a user's program is.
-LIB_USERS := $(addprefix $(LIB_TESTS)/,process steps threads)
+LIB_USERS := $(addprefix $(LIB_TESTS)/,jumps process sandbox steps threads)
 # On its objects, to reach inside.
-LIB_INSIDERS := $(addprefix $(LIB_TESTS)/,residue signals)
+LIB_INSIDERS := $(addprefix $(LIB_TESTS)/,homes residue signals)
 TEST_PRODUCTS += $(LIB_USERS) $(LIB_INSIDERS) $(addprefix $(LIB_TESTS)/,unload plugin.so \
 	libfastrand-mock.so threads-tsan)
 
@@ -16,7 +17,7 @@ $(LIB_USERS): $(LIB_TESTS)/%: $(call lib_test_objects,% support) $(BUILD)/libfas
 # pthread_cancel loads it. Named here, it is copied into guests too.
 $(LIB_TESTS)/threads: private LIBS = -Wl,--no-as-needed -lgcc_s
 
-LIB_MOCKED := clock_gettime fr_device_entropy fr_generation_page fr_kernel_entropy fr_selftest
+LIB_MOCKED := $(shell sed -n 's/^WRAP.\(\w*\).;/\1/p' tests/lib/programs/mock.c)
 LIB_MOCK_FLAGS := $(foreach name,$(LIB_MOCKED),-Xlinker --wrap=$(name))
 
 $(LIB_INSIDERS): $(LIB_TESTS)/%: $(call lib_test_objects,% support mock) $(LIB_OBJECTS)
@@ -28,8 +29,8 @@ $(LIB_TESTS)/libfastrand-mock.so: $(call lib_test_objects,mock) $(LIB_OBJECTS)
 $(LIB_TESTS)/unload: $(call lib_test_objects,unload support)
 	$(call link,-pthread) -ldl
 
-$(LIB_TESTS)/plugin.so: $(BUILD)/libfastrand.a
-	$(call link,-shared -pthread -u fastrand_bytes)
+$(LIB_TESTS)/plugin.so: $(call lib_test_objects,plugin) $(BUILD)/libfastrand.a
+	$(call link,-shared -pthread)
 
 $(BUILD)/obj/tsan/%.o: %.c VERSION
 	$(call compile,-fsanitize=thread)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.lib.binding import Library
+from tests.lib.mocked import mocked_library
 
 
 @pytest.fixture(scope="session")
@@ -10,9 +11,4 @@ def library():
 
 @pytest.fixture
 def mocked(tmp_path):
-    """The library with known entropy, still clocks and no module. See programs/mock.h."""
-    library = Library.mocked(tmp_path)
-    library.mock.entropy_byte = 1
-    library.mock.monotonic_ms = library.mock.real_ms = 1_000_000
-    yield library
-    library.unload()
+    return mocked_library(tmp_path)

@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 
-from tests.lib.binding import ALGORITHMS, PREDICTION_RESISTANCE, Flag, Options, Status
+from tests.lib.binding import ALGORITHMS, ENTROPY, PREDICTION_RESISTANCE, Flag, Options, Status
 from tools.paths import ROOT
 
 
@@ -98,6 +98,7 @@ def test_a_skip_of_over_4_gib_is_not_cut(library):
         ({"flags": 1 << 40}, "flags: unknown bits 0x10000000000"),
         ({"size": 0}, "size: 0 "),
         ({"seed": "x", "flags": PREDICTION_RESISTANCE}, "flags: cannot"),
+        ({"seed": "x", "entropy": ENTROPY(lambda *_: 0)}, "entropy: cannot"),
         *(
             ({"seed": "x", name: 100}, f"{name}: cannot")
             for name in ("buffer_size", "reseed_interval_ms", "reseed_bytes", "reseed_requests")
@@ -161,6 +162,23 @@ def test_a_bad_alphabet_is_refused(library, characters, code, message):
     with pytest.raises(OSError) as refusal:
         library.alphabet(characters)
     assert (refusal.value.errno, refusal.value.strerror) == (code, f"alphabet: {message}")
+
+
+def test_the_functions_that_stand_for_macros(library):
+    for kind, initialize in ((Options, library.options_init), (Status, library.status_init)):
+        structure = kind(flags=1, algorithm=b"x")
+        initialize(ctypes.byref(structure), ctypes.sizeof(kind))
+        assert bytes(structure) == bytes(kind(ctypes.sizeof(kind)))
+    most = ctypes.c_size_t(-1).value
+    assert [library.nanoid_size(length) for length in (21, most // 4 + 1)] == [85, most]
+
+
+def test_a_duration_is_a_range_of_nanoseconds(library):
+    rng, twin, drawn = library.new(seed="example"), library.new(seed="example"), ctypes.c_int64()
+    for low, high in [(5, 5), (1, 100), (0, 2**63 - 1), (0, 3 << 61)] * 20:
+        assert rng.duration_ns(ctypes.byref(drawn), low, high) == 0
+        assert drawn.value == twin.range_i64(low, high)
+    assert rng.duration_ns(None, -1, 5) == library.duration_ns(None, 6, 5) == -errno.EINVAL
 
 
 def test_names(library):

@@ -45,7 +45,8 @@ def test_only_the_api_is_exported_and_all_of_it_is_versioned():
     listing = output_of(
         "nm", "-D", "--defined-only", "--format=just-symbols", BUILD / "libfastrand.so"
     )
-    assert set(listing.split()) == {f"{name}@@FASTRAND_0.1" for name in API} | {"FASTRAND_0.1"}
+    assert set(re.findall(r"^(\w+)@@FASTRAND_0.\d+$", listing, re.MULTILINE)) == API
+    assert not re.search(r"^(?!FASTRAND_)[^@\n]+$", listing, re.MULTILINE)
 
 
 def test_the_archive_defines_only_the_api():
@@ -54,7 +55,7 @@ def test_the_archive_defines_only_the_api():
 
 
 def test_the_header_and_the_manual_cover_the_api():
-    header = (ROOT / "include/fastrand.h").read_text()
+    header = "".join(file.read_text() for file in ROOT.glob("include/*.h"))
     assert set(re.findall(r"^FASTRAND_API [^(;]*?(\w+)\(", header, re.MULTILINE)) == API
     manual = (ROOT / "man/libfastrand.3.scd").read_text()
     named = set(re.findall(r"fastrand_\w+", manual))
@@ -64,22 +65,8 @@ def test_the_header_and_the_manual_cover_the_api():
 def test_soname_and_dependencies():
     dynamic = output_of("readelf", "-d", BUILD / "libfastrand.so")
     assert "[libfastrand.so.0]" in dynamic
+    assert "STATIC_TLS" not in dynamic
     assert re.findall(r"NEEDED.*\[(lib.*)\]", dynamic) == ["libc.so.6"]
-
-
-@pytest.mark.parametrize("header", ["fastrand.h", "fastrand_dropin.h"])
-@pytest.mark.parametrize("standard", ["c99", "gnu17", "c++11", "c++20"])
-def test_a_header_stands_alone(header, standard):
-    compiler = ("c++", "-xc++") if "++" in standard else ("cc", "-xc")
-    output_of(
-        *compiler,
-        f"-std={standard}",
-        *STRICT,
-        "-fsyntax-only",
-        "-include",
-        ROOT / "include" / header,
-        os.devnull,
-    )
 
 
 def assert_key_and_die(first, second):

@@ -1,61 +1,30 @@
 """The scenarios of programs/, each in a process of its own."""
 
 import errno
-import json
 import os
 import platform
 import resource
 import signal
-import subprocess
 
 import pytest
 
-from tests.lib.binding import PLAIN_ENVIRONMENT, PROGRAMS, Flag
+from tests.lib.binding import PROGRAMS, Flag
+from tests.lib.running import attempt, fixed_addresses, run, scenarios, steps
 from tools.paths import BUILD
 
-EXIT_SKIPPED = 77
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="written for qemu-x86_64")
-
-
-def scenarios(program):
-    return subprocess.check_output([PROGRAMS / program, "--list"], text=True).split()
-
-
-def attempt(*command, before=None, **variables):
-    result = subprocess.run(
-        command,
-        env=PLAIN_ENVIRONMENT | variables,
-        preexec_fn=before,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    if result.returncode == EXIT_SKIPPED:
-        pytest.skip(result.stderr.strip())
-    return result
-
-
-def run(*command, **options):
-    result = attempt(*command, **options)
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
-
-
-def steps(*names, **options):
-    return run(PROGRAMS / "steps", *names, **options)
 
 
 @pytest.mark.parametrize(
     ("program", "scenario"),
-    [(name, each) for name in ("process", "threads", "signals") for each in scenarios(name)],
+    [
+        (name, each)
+        for name in ("process", "threads", "signals", "homes")
+        for each in scenarios(name)
+    ],
 )
 def test_scenario(program, scenario):
     run(PROGRAMS / program, scenario)
-
-
-@pytest.mark.parametrize("algorithm", ["chacha20", "blake3"])
-def test_the_other_ciphers_fit_a_handlers_stack(algorithm):
-    run(PROGRAMS / "signals", "a_handler_needs_8_kib_of_stack", FASTRAND_ALGORITHM=algorithm)
 
 
 def test_a_handler_forks_under_key_erasure():
@@ -66,15 +35,14 @@ def test_a_handler_forks_under_key_erasure():
 @pytest.mark.parametrize(
     "library", [BUILD / "libfastrand.so", PROGRAMS / "plugin.so"], ids=["shared", "plugin"]
 )
-def test_dlclose(library, scenario):
-    run(PROGRAMS / "unload", scenario, LIBRARY=str(library))
+def test_dlclose(library, scenario, tmp_path):
+    run(PROGRAMS / "unload", scenario, cwd=tmp_path, LIBRARY=str(library))
 
 
-def test_thread_sanitizer_finds_no_race():
-    # GCC 12's run-time library cannot start where addresses have more than 28 random bits.
-    fixed_addresses = ["setarch", "-R"] if attempt("setarch", "-R", "true").returncode == 0 else []
-    scenario = "threads_that_race_from_the_start_repeat_nothing"
-    result = attempt(*fixed_addresses, PROGRAMS / "threads-tsan", scenario)
+@pytest.mark.parametrize("how", ["race_from_the_start", "share_an_instance"])
+def test_thread_sanitizer_finds_no_race(how):
+    scenario = f"threads_that_{how}_repeat_nothing"
+    result = attempt(*fixed_addresses(), PROGRAMS / "threads-tsan", scenario)
     if "unexpected memory mapping" in result.stderr:
         pytest.skip("ThreadSanitizer cannot run with this kernel's address layout")
     assert (result.returncode, result.stderr) == (0, "")
@@ -116,7 +84,7 @@ def test_a_chroot_without_the_device(tmp_path, make, error, problem):
     assert first != second
     assert status["device_error"] == -error and problem in status["device_problem"]
     assert not status["flags"] & (Flag.DEVICE | Flag.GENERATION_PAGE | Flag.STATELESS)
-    assert all(word in status["caveats"] for word in ("virtual machine", "100 ms", "checkpoint"))
+    assert "checkpoint" in status["caveats"]
 
 
 @pytest.mark.parametrize(

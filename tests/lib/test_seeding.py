@@ -2,29 +2,14 @@
 
 import ctypes
 import errno
-import signal
-import subprocess
-import sys
 
 import pytest
 
 from tests.lib import model
-from tests.lib.binding import ALGORITHMS, PREDICTION_RESISTANCE, Flag, Status
-from tools.paths import ROOT
+from tests.lib.binding import ALGORITHMS, ENTROPY, PREDICTION_RESISTANCE, UNDETECTED, Flag, Status
+from tests.lib.mocked import BULK, entropy, instantiated, mocked_library, seeds_after
 
-BULK = 4096
 CLONES_DETECTED = 1
-
-
-def entropy(number, device=b""):
-    real_time_ns = 1_000_000 * 1_000_000
-    return bytes([number]) * 32 + device + real_time_ns.to_bytes(8, "little")
-
-
-def instantiated(algorithm, personalization=b"", device=b""):
-    expected = model.generator(algorithm)
-    expected.instantiate(entropy(1, device), b"\1" * 16, personalization)
-    return expected
 
 
 @pytest.mark.parametrize("device", [b"", b"\xdd" * 32], ids=["alone", "device"])
@@ -73,11 +58,6 @@ def test_no_seed_gives_more_than_reseed_bytes(mocked):
         pieces.append(expected.generate(1000))
         expected.reseed(entropy(number), b"")
     assert rng.read(2000) + b"".join(rng.read(10) for _ in range(100)) == b"".join(pieces)
-
-
-def seeds_after(rng, size):
-    rng.read(size)
-    return rng.status().seeds
 
 
 def test_reseed_requests(mocked):
@@ -159,7 +139,7 @@ def test_only_the_cipher_in_use_is_tested_and_only_once(mocked):
 
 
 def test_a_failed_selftest_is_never_forgotten(mocked):
-    mocked.mock.selftests_fail = True
+    mocked.mock.selftests_fail = 1000
     for _ in range(2):
         with pytest.raises(OSError, match="failed its self-test") as refusal:
             mocked.new()
@@ -167,16 +147,124 @@ def test_a_failed_selftest_is_never_forgotten(mocked):
         assert mocked.get_status(ctypes.byref(Status(ctypes.sizeof(Status)))) == -errno.EBADMSG
         overall, results = mocked.selftests()
         assert overall == -errno.EBADMSG and 0 not in results.values()
-        mocked.mock.selftests_fail = False
+        mocked.mock.selftests_fail = 0
 
 
-def test_no_output_follows_a_failed_selftest(tmp_path):
-    script = (
-        "import resource, sys; from tests.lib.binding import Library;"
-        "resource.setrlimit(resource.RLIMIT_CORE, (0, 0));"
-        "lib = Library.mocked(sys.argv[1]); lib.mock.selftests_fail = 1; print(lib.u64())"
+def test_an_implementation_that_fails_is_passed_over(mocked, library):
+    fastest = library.new(algorithm="chacha20").status().implementation
+    if fastest.endswith(b"portable"):
+        pytest.skip("this CPU has one implementation")
+    mocked.mock.selftests_fail = 1
+    rng = mocked.new(algorithm="chacha20")
+    assert rng.status().implementation != fastest
+    assert rng.read(BULK) == instantiated("chacha20").generate(BULK)
+    with pytest.raises(OSError, match="failed its self-test"):
+        mocked.new(algorithm="chacha20", implementation=fastest)
+
+
+@pytest.mark.parametrize("algorithm", ["aes256", "chacha20"])
+def test_every_request_of_a_long_call_takes_the_additional_input(mocked, algorithm):
+    rng, expected, more = mocked.new(algorithm=algorithm), instantiated(algorithm), b"more" * 100
+    first, second = expected.generate(65536, more), expected.generate(4464, more[:256])
+    assert rng.read(70000, more) == first + second
+
+
+def test_prediction_resistance_for_one_call_leaves_the_buffer_alone(mocked):
+    rng, expected = mocked.new(algorithm="aes256", buffer_size=128), instantiated("aes256")
+    buffer = expected.generate(128)
+    assert rng.read(16) == buffer[:16]
+    for number, additional in ((2, b""), (3, b"more")):
+        expected.reseed(entropy(number), additional)
+        assert rng.read(16, additional, PREDICTION_RESISTANCE) == expected.generate(16)
+    assert rng.read(16) == buffer[16:32]
+    assert rng.request(None, 0, None, 0, 2) == -errno.EINVAL
+    assert mocked.new(seed="x").request(None, 0, None, 0, PREDICTION_RESISTANCE) == -errno.EINVAL
+
+
+@pytest.mark.parametrize("size", [16, BULK])
+def test_bytes_made_during_a_fork_are_made_again(mocked, size):
+    rng, expected = mocked.new(algorithm="aes256", buffer_size=128), instantiated("aes256")
+    mocked.mock.forks = 1
+    expected.generate(max(size, 128))
+    expected.reseed(entropy(2), b"")
+    assert rng.read(size) == expected.generate(max(size, 128))[:size]
+
+
+def test_while_forks_never_rest_no_key_gives_the_output_away(mocked):
+    rng, expected = mocked.new(algorithm="aes256", buffer_size=128), instantiated("aes256")
+    mocked.mock.forks = 100
+    for number in (2, 3, 4):
+        expected.generate(128)
+        expected.reseed(entropy(number), b"")
+    assert rng.read(16) == bytes(byte ^ 5 for byte in expected.generate(16))
+
+
+def callback_of(function):
+    def write(context, out, size):
+        data = function(context, size)
+        ctypes.memmove(out, data or b"", len(data or b""))
+        return 0 if data else 1
+
+    return ENTROPY(write)
+
+
+def test_a_callback_is_the_only_source_of_its_instance(mocked):
+    mocked.mock.generation = mocked.mock.vmclock = mocked.mock.cpu_byte = 7
+    mocked.mock.entropy_error = -errno.EPERM
+    callback = callback_of(lambda context, size: bytes(range(context, context + size)))
+    rng = mocked.new(algorithm="aes256", personalization="p", entropy=callback, entropy_context=9)
+    expected = model.generator("aes256")
+    expected.instantiate(bytes(range(25, 57)), bytes(range(9, 25)), b"p")
+    assert rng.read(BULK) == expected.generate(BULK)
+    mocked.mock.vmclock += 1
+    expected.reseed(bytes(range(9, 41)), b"")
+    assert rng.read(BULK) == expected.generate(BULK)
+    status = rng.status()
+    assert (status.clone_detection, status.device_error) == (UNDETECTED, -errno.ECANCELED)
+
+
+def test_a_callback_that_fails_gives_an_error_until_it_works(mocked):
+    answers = [b"a" * 48, None, None, b"b" * 48]
+    callback = callback_of(lambda *_: answers.pop(0))
+    rng, out = mocked.new(entropy=callback), ctypes.create_string_buffer(b"x" * 16, 16)
+    rng.read(16)
+    assert rng.reseed(None, 0) == rng.fill(out, 16) == -errno.EIO and out.raw == bytes(16)
+    assert rng.fill(out, 16) == 0 and out.raw != bytes(16)
+
+
+def output_after_a_reseed_with(text, folder, is_stateless):
+    """With a state, the reseed comes from inside another call, by way of the callback."""
+    folder.mkdir()
+    mocked, nested = mocked_library(folder), [text] * (not is_stateless)
+
+    def reseed_once(_, size):
+        if nested:
+            assert rng.reseed(nested.pop(), len(text)) == 0
+        return b"e" * size
+
+    mocked.mock.fork_cannot_wipe = is_stateless
+    callback = callback_of(reseed_once)
+    rng = mocked.thread if is_stateless else mocked.new(entropy=callback)
+    rng.read(16)
+    assert not is_stateless or rng.reseed(text, len(text)) == 0
+    return rng.read(16), rng.read(16)
+
+
+@pytest.mark.parametrize("is_stateless", [True, False], ids=["no state", "state in use"])
+def test_a_reseed_that_cannot_reach_the_state_still_counts(tmp_path, is_stateless):
+    first, again, other = (
+        output_after_a_reseed_with(text, tmp_path / str(number), is_stateless)
+        for number, text in enumerate((b"one", b"one", b"two"))
     )
-    command = [sys.executable, "-c", script, tmp_path]
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (-signal.SIGABRT, "")
-    assert result.stderr.startswith("libfastrand: a cipher failed its self-test: ")
+    assert first == again and not set(first) & set(other)
+
+
+def test_without_a_state_a_plain_draw_is_one_call_of_the_kernel(mocked):
+    mocked.mock.fork_cannot_wipe = True
+    mocked.thread.read(16)
+    assert [mocked.thread.read(size) for size in (16, 4096)] == [b"\2" * 16, b"\3" * 4096]
+    assert len(set(mocked.thread.read(4097))) > 1
+    assert len(set(mocked.new(personalization="mine").read(16))) > 1
+    mocked.mock.vmclock = 1
+    mocked.mock.monotonic_ms += 100
+    assert len(set(mocked.thread.read(16))) > 1

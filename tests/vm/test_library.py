@@ -1,17 +1,19 @@
-"""libfastrand with the real module: its seeds, its generation page, and clones of the machine."""
+"""libfastrand with the real module: its seeds, its generation page, and its unloading."""
 
 import errno
 import json
 import shlex
+import signal
 
 import pytest
 
-from tests.lib.binding import PROGRAMS, Flag
-from tests.vm.helpers import need_option
+from tests.lib.binding import PROGRAMS, REPORTED, UNDETECTED, Flag
+from tests.lib.running import system_calls_in_manual
+from tests.vm.helpers import SYSFS, need_option
 from tests.vm.targets import TARGETS
 
 WITH_MODULE = Flag.DEVICE | Flag.GENERATION_PAGE | Flag.CLONES_DETECTED
-GENERATION = "/sys/class/misc/fastrand/generation"
+GENERATION = f"{SYSFS}/generation"
 FEED = "shell=echo >/dev/fastrand-ctl"
 
 
@@ -19,7 +21,7 @@ FEED = "shell=echo >/dev/fastrand-ctl"
 def guest():
     target = TARGETS["6.12"]
     image = target.image()
-    for program in ("steps", "process", "threads"):
+    for program in ("steps", "process", "threads", "jumps", "sandbox"):
         image.add_program(PROGRAMS / program)
     with target.boot(image, qemu_arguments=["-device", "vmgenid,guid=auto"]) as running:
         running.run("modprobe vmgenid; modprobe fastrand; mkdir -p /empty /jail/dev")
@@ -102,10 +104,56 @@ def test_a_module_that_is_loaded_later_is_found(guest):
         "process no_descriptor_is_free",
         "process errno_is_kept",
         "threads no_call_is_a_cancellation_point",
+        "jumps alone",
+        "jumps beside_a_thread",
+        f"ALLOWED='{system_calls_in_manual()}' sandbox default_generator",
     ],
+    ids=lambda scenario: "-".join(scenario.split()[-2:]),
 )
 def test_scenario_with_the_device(guest, scenario):
-    assert guest.attempt(scenario).status == 0
+    guest.run(scenario)
+
+
+def test_the_filter_needs_the_clock_where_the_vdso_cannot_read_it(guest):
+    allowed = system_calls_in_manual().replace("clock_gettime", "")
+    status = guest.attempt(f"ALLOWED='{allowed}' sandbox default_generator").status
+    assert status == 128 + signal.SIGSYS
+
+
+@pytest.mark.parametrize("preparation", [(), ("instance",)], ids=["thread", "instance"])
+def test_the_module_unloads_under_a_program_and_is_found_again(guest, preparation):
+    before, _, gone, back = steps(
+        guest,
+        *(*preparation, "status", "shell=rmmod fastrand", "draw", "status"),
+        *("shell=modprobe fastrand; sleep 0.1", "reseed", "status"),
+    )
+    assert [status["source"] for status in (before, gone, back)] == ["module", "vdso", "module"]
+    assert gone["seeds"] > before["seeds"] and not gone["flags"] & WITH_MODULE
+    assert gone["level"] == REPORTED and WITH_MODULE in Flag(back["flags"])
+
+
+@pytest.mark.parametrize(
+    ("environment", "first", "opened"),
+    [
+        ("", "instance", True),
+        ("FASTRAND_DEVICE=off", "instance", False),
+        ("", "instance-without-device", False),
+    ],
+)
+def test_devices_can_be_turned_off(guest, environment, first, opened):
+    maps = "shell=grep -c /dev/ /proc/$PPID/maps || true"
+    count = f"shell=cat {SYSFS}/counters/reads"
+    command = shlex.join(["steps", count, first, "draw", count, maps])
+    before, _, after, mappings = parsed(guest.run(f"{environment} {command}"))
+    assert (after > before, mappings > 0) == (opened, opened)
+
+
+def test_a_time_namespace_costs_only_the_kernels_word(guest):
+    command = "FASTRAND_DEVICE=off steps status time-namespace draw draw status"
+    outside, first, second, inside = parsed(guest.run(command))
+    assert (outside["level"], outside["source"]) == (REPORTED, "vdso") and first != second
+    assert (inside["level"], inside["source"]) == (UNDETECTED, "none")
+    assert "time namespace" in inside["problem"]
 
 
 def test_clones_differ_though_the_buffer_was_full(guest, tmp_path):
@@ -114,7 +162,7 @@ def test_clones_differ_though_the_buffer_was_full(guest, tmp_path):
         """
         steps draw await=/empty/go draw >/tmp/thread &
         steps instance draw await=/empty/go draw >/tmp/instance &
-        steps chroot=/empty draw await=/go draw >/tmp/blind &
+        FASTRAND_DEVICE=off steps time-namespace draw await=/empty/go draw >/tmp/blind &
         until [ -s /tmp/thread -a -s /tmp/instance -a -s /tmp/blind ]; do sleep 0.05; done
         """
     )

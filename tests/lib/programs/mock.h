@@ -15,12 +15,27 @@ struct mock {
 	/* Not 0: what the clocks say. */
 	int64_t monotonic_ms;
 	int64_t real_ms;
+	/* So many of the next self-tests give a wrong answer. */
 	int64_t selftests_fail;
 	int64_t selftests_run;
 	/* Each of the next so many seeds raises the generation. */
 	int64_t raises;
 	/* Not 0: the real seeds are copied to this descriptor. */
 	int64_t seed_descriptor;
+	/* Not 0: vmclock is mapped, and this is its word. */
+	uint64_t vmclock;
+	/* Not 0: the CPU's random instruction gives this byte. Otherwise, with known entropy, none. */
+	int64_t cpu_byte;
+	/* Not 0: the kernel's generation. Otherwise, with known entropy, the vDSO has no getrandom. */
+	uint64_t vdso_generation;
+	/* The generation cannot be found. The vDSO gives its low byte, repeated. */
+	int64_t vdso_is_unknown;
+	/* So many of the next requests overlap a fork. */
+	int64_t forks;
+	int64_t fork_cannot_wipe;
+	int64_t clocks_fail;
+	/* What the kernel answers in place of entropy. */
+	int64_t entropy_error;
 };
 
 extern __attribute__((__visibility__("default"))) volatile struct mock mock;

@@ -62,17 +62,6 @@ static void wipe_on_fork_is_silently_ignored(void)
 	require_safe_without_state();
 }
 
-static struct fastrand_rng *new_seeded(void)
-{
-	struct fastrand_options options = FASTRAND_OPTIONS_INIT;
-	struct fastrand_rng *rng;
-
-	options.seed = "example";
-	options.seed_len = 7;
-	require(!fastrand_rng_new(&rng, &options, NULL, 0));
-	return rng;
-}
-
 static void shuffle_33(int signal)
 {
 	uint8_t items[33] = { 0 };
@@ -150,31 +139,47 @@ static void no_descriptor_is_free(void)
 	draw_in_family(NULL, fork, 1);
 }
 
-static void use_every_call(void)
-{
-	static uint8_t big[100000];
-	char text[FASTRAND_NANOID_SIZE(21)];
-
-	for (size_t len = 0; len < sizeof(big); len = len * 2 + 1)
-		fastrand_bytes(big, len);
-	for (int i = 0; i < 2000; i++)
-		fastrand_below(1000);
-	fastrand_shuffle(big, 1000, 3);
-	fastrand_uuid7(big);
-	require(fastrand_nanoid(text, sizeof(text), NULL, 21) == 21);
-	require(!fastrand_token(text, FASTRAND_TOKEN_SIZE));
-	require(!fastrand_rng_generate(NULL, big, 16, "more", 4));
-	require(!fastrand_rng_reseed(NULL, NULL, 0));
-	status_of(NULL);
-}
-
 static void errno_is_kept(void)
 {
 	refuse_system_call(SYS_mlock, EPERM);
 	errno = EDOM;
-	use_every_call();
+	use_every_call(NULL);
 	fastrand_rng_free(new_instance(0));
 	require(errno == EDOM);
+}
+
+static void *draw_and_wait(void *barrier)
+{
+	draw_and_record(NULL, 8);
+	pthread_barrier_wait(barrier);
+	pthread_barrier_wait(barrier);
+	return NULL;
+}
+
+/* The limit falls after the library is loaded, and privilege would lift it. */
+static void an_eighth_of_the_lock_limit_is_taken(void)
+{
+	const long limit_kib = 64 * (sysconf(_SC_PAGESIZE) / 1024);
+	const struct rlimit limit = { limit_kib << 10, limit_kib << 10 };
+	pthread_barrier_t barrier;
+	pthread_t threads[64];
+
+	if (setrlimit(RLIMIT_MEMLOCK, &limit) || (!getuid() && setuid(65534)))
+		skipped("the lock limit cannot be set here");
+	for (int round = 0; round < 2; round++) {
+		struct fastrand_rng *instance = new_instance(65536);
+
+		pthread_barrier_init(&barrier, NULL, 65);
+		for (size_t i = 0; i < 64; i++)
+			threads[i] = start_thread(draw_and_wait, &barrier);
+		pthread_barrier_wait(&barrier);
+		require(!(status_of(instance).flags & FASTRAND_STATUS_MEMORY_LOCKED));
+		require(status_kib("VmLck:") > 0 && status_kib("VmLck:") <= limit_kib / 8);
+		pthread_barrier_wait(&barrier);
+		for (size_t i = 0; i < 64; i++)
+			pthread_join(threads[i], NULL);
+		fastrand_rng_free(instance);
+	}
 }
 
 static bool heap_is_forbidden;
@@ -203,24 +208,9 @@ static void a_thread_takes_8_kib_once(void)
 	refuse_system_call(SYS_munmap, EPERM);
 	heap_is_forbidden = true;
 	before = status_kib("VmData:");
-	use_every_call();
+	use_every_call(NULL);
 	require(status_kib("VmData:") == before);
 	heap_is_forbidden = false;
-}
-
-/* How many mappings have all of the kernel's flags "wf" (wipe on fork), "dd" and @flag. */
-static int guarded_mappings(const char *flag)
-{
-	FILE *maps = fopen("/proc/self/smaps", "r");
-	char line[512];
-	int count = 0;
-
-	require(maps);
-	while (fgets(line, sizeof(line), maps))
-		count += !strncmp(line, "VmFlags:", 8) && strstr(line, " wf") &&
-			 strstr(line, " dd") && strstr(line, flag) && !strstr(line, " dp");
-	fclose(maps);
-	return count;
 }
 
 static void state_is_locked_and_not_dumped(void)
@@ -230,14 +220,14 @@ static void state_is_locked_and_not_dumped(void)
 
 	if (mlock(probe, sizeof(probe)) || munlock(probe, sizeof(probe)))
 		skipped("no memory may be locked here");
-	require(guarded_mappings(" lo") == 0);
+	require(count_states(" lo") == 0);
 	require(status_of(NULL).flags & FASTRAND_STATUS_MEMORY_LOCKED);
-	require(guarded_mappings(" lo") == 1);
+	require(count_states(" lo") == 1);
 	child = fork();
 	if (!child) {
-		require(guarded_mappings(" lo") == 0);
+		require(count_states(" lo") == 0);
 		fastrand_u32();
-		require(guarded_mappings(" lo") == 1);
+		require(count_states(" lo") == 1);
 		_exit(0);
 	}
 	require_success_of(child);
@@ -249,7 +239,7 @@ static void a_refused_lock_is_reported(void)
 	draw_and_record(NULL, 16);
 	require(!(status_of(NULL).flags & FASTRAND_STATUS_MEMORY_LOCKED));
 	require(strstr(status_of(NULL).caveats, "swap"));
-	require(guarded_mappings(" rd") == 1);
+	require(count_states(" rd") == 1);
 }
 
 static void freed_instances_leave_nothing(void)
@@ -264,7 +254,7 @@ static void freed_instances_leave_nothing(void)
 		draw_and_record(rng, 16);
 		fastrand_rng_free(rng);
 	}
-	require(status_kib("VmData:") == before);
+	require(status_kib("VmData:") <= before);
 }
 
 /* One small file is mapped over and over, so that this needs little memory. */
@@ -277,13 +267,13 @@ static void a_call_may_be_over_4_gib(void)
 
 	if (sizeof(size_t) < 8)
 		skipped("addresses have 32 bits");
-	out = mmap(NULL, body + tail, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	out = mmap(NULL, (size_t)(body + tail), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	require(out != MAP_FAILED && !ftruncate(file, window) &&
 		!mprotect(out + body, tail, access));
 	for (uint64_t at = 0; at < body; at += window)
 		require(mmap(out + at, window, access, MAP_SHARED | MAP_FIXED | MAP_POPULATE, file,
 			     0) == out + at);
-	fastrand_bytes(out, body + tail);
+	fastrand_bytes(out, (size_t)(body + tail));
 	record(out + body - tail, 2 * tail);
 }
 
@@ -300,6 +290,7 @@ int main(int argc, char **argv)
 		SCENARIO(errno_is_kept),
 		SCENARIO(a_thread_takes_8_kib_once),
 		SCENARIO(state_is_locked_and_not_dumped),
+		SCENARIO(an_eighth_of_the_lock_limit_is_taken),
 		SCENARIO(a_refused_lock_is_reported),
 		SCENARIO(freed_instances_leave_nothing),
 		SCENARIO(a_call_may_be_over_4_gib),

@@ -6,12 +6,18 @@
 #include <signal.h>
 #include <sys/syscall.h>
 
-#include "lib/rng.h"
+#include "lib/claim.h"
+#include "lib/thread.h"
 #include "mock.h"
 #include "support.h"
 
 static struct fastrand_rng *rng;
 static uint8_t output[70000];
+
+static struct fastrand_rng *handle_in_use(void)
+{
+	return rng ? rng : fr_thread_rng();
+}
 
 static void reveal(const void *secret, size_t len)
 {
@@ -20,7 +26,7 @@ static void reveal(const void *secret, size_t len)
 
 static void reveal_key(void)
 {
-	const struct fr_generator *generator = &fr_rng_or_thread(rng)->state->generator;
+	const struct fr_generator *generator = &handle_in_use()->state->generator;
 
 	reveal(generator->key, generator->algorithm->key_len);
 	if (generator->algorithm->cipher == FR_CIPHER_AES) {
@@ -65,7 +71,7 @@ static void refill(void)
 {
 	fastrand_u64();
 	reveal_key();
-	while (fr_thread_rng.state->available > 8)
+	while (fr_available(fr_thread_rng()->state) > 8)
 		fastrand_u64();
 	draw(64);
 }
@@ -88,7 +94,7 @@ static void reseed(void)
 {
 	fastrand_u32();
 	reveal_key();
-	reveal(fr_unused_bytes(fr_thread_rng.state, 64), 64);
+	reveal(fr_unused_bytes(fr_thread_rng()->state, 64), 64);
 	mock.seed_descriptor = STDOUT_FILENO;
 	require(!fastrand_rng_reseed(NULL, "more", 4));
 }
@@ -106,21 +112,22 @@ static void words_behind_a_nanoid(void)
 
 	require(!fastrand_alphabet_new(&alphabet, "ab", NULL, 0));
 	fastrand_u64();
-	reveal(fr_unused_bytes(fr_thread_rng.state, fr_thread_rng.state->available), 40);
+	reveal(fr_unused_bytes(fr_thread_rng()->state, fr_available(fr_thread_rng()->state)), 40);
 	require(fastrand_nanoid(text, sizeof(text), alphabet, 40) == 40);
 }
 
 static void call_without_state(void)
 {
-	fr_thread_rng.owner = 1;
-	first_call();
+	fr_thread_rng()->owner = FR_OWNED_FOR_GOOD;
+	mock.seed_descriptor = STDOUT_FILENO;
+	draw(8192);
 }
 
 static void *use_and_reveal_state(void *unused)
 {
 	draw(32);
 	reveal_key();
-	reveal(fr_unused_bytes(fr_rng_or_thread(rng)->state, 64), 64);
+	reveal(fr_unused_bytes(handle_in_use()->state, 64), 64);
 	return unused;
 }
 

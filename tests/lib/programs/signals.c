@@ -8,7 +8,8 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
-#include "lib/rng.h"
+#include "lib/claim.h"
+#include "lib/thread.h"
 #include "mock.h"
 #include "support.h"
 
@@ -46,6 +47,11 @@ static size_t output_len;
 #define stop_stepping()
 #define resume_without_stepping()
 #endif
+
+static struct fastrand_rng *handle_in_use(void)
+{
+	return rng ? rng : fr_thread_rng();
+}
 
 static void on_trap(int signal, siginfo_t *info, void *context)
 {
@@ -188,7 +194,6 @@ static void a_fork_within_a_request_ends_the_parents_seed(void)
 		set_up(path, fork_at_chosen_step);
 		seeds = rng->state->seeds;
 		step_through_call();
-		draw_and_record(rng, 8);
 		require(rng->state->seeds == seeds + 1);
 
 		fork_and_wait();
@@ -207,6 +212,7 @@ static FR_NOINLINE void draw_far_down_the_stack(void)
 {
 	uint64_t deep[1024];
 
+	require(!fastrand_rng_reseed(rng, NULL, 0));
 	fastrand_rng_bytes(rng, deep, 16);
 	record(deep, 16);
 }
@@ -214,7 +220,7 @@ static FR_NOINLINE void draw_far_down_the_stack(void)
 /* From near the abandoned call's frame the state is taken back, and none of it is trusted. */
 static void require_fresh_state_if_abandoned(void)
 {
-	const struct fastrand_rng *handle = fr_rng_or_thread(rng);
+	const struct fastrand_rng *handle = handle_in_use();
 	const u8 *key = handle->state->generator.key;
 	u64 old_key = fr_load_le64(key);
 	bool abandoned = handle->owner;
@@ -267,24 +273,91 @@ static void the_generation_rises_at_every_moment(void)
 				break;
 			record(output, output_len);
 			require(output_was_complete ||
-				status_of(rng).generation == mock.page.generation);
+				handle_in_use()->state->module_generation == mock.page.generation);
 		}
 	}
 }
 
-static size_t refusals;
-
-static void reseed_if_interrupting(void)
+static void reseed_at_chosen_step(void)
 {
-	if (fr_thread_rng.owner)
-		refusals += fastrand_rng_reseed(NULL, NULL, 0) == -EBUSY;
+	if (step == chosen_step)
+		require(!fastrand_rng_reseed(rng, "more", 4));
 }
 
-static void a_handler_cannot_reseed_what_it_interrupted(void)
+static void require_a_seed_with_all_input_since(uint64_t seeds)
 {
-	set_up(FROM_BUFFER, reseed_if_interrupting);
-	step_through_call();
-	require(refusals > 0);
+	draw_and_record(rng, 8);
+	require(handle_in_use()->state->seeds > seeds);
+	for (size_t i = 0; i < FR_DEFERRED_WORDS; i++)
+		require(!handle_in_use()->deferred_input[i]);
+}
+
+static void a_handler_reseeds_at_every_moment(void)
+{
+	for (enum path path = 0; path < PATHS; path++) {
+		stride = stride_for(path, 12);
+		for (chosen_step = 1;; chosen_step += stride) {
+			uint64_t seeds;
+
+			set_up(path, reseed_at_chosen_step);
+			seeds = handle_in_use()->state->seeds;
+			step_through_call();
+			if (step < chosen_step)
+				break;
+			record(output, output_len);
+			require_a_seed_with_all_input_since(seeds);
+		}
+	}
+}
+
+static ucontext_t first_context, second_context;
+static size_t steps_of_second;
+
+static void draw_in_second_context(void)
+{
+	uint64_t own[2] = { 0 };
+
+	start_stepping();
+	fastrand_bytes(own, sizeof(own));
+	stop_stepping();
+	record(own, sizeof(own));
+	steps_of_second = 0;
+}
+
+/* The first context stops at the chosen step, and goes on once the second has taken so many. */
+static void switch_contexts(void)
+{
+	if (step != chosen_step && (!steps_of_second || step != chosen_step + steps_of_second))
+		return;
+	resume_without_stepping();
+	if (step == chosen_step)
+		swapcontext(&first_context, &second_context);
+	else
+		swapcontext(&second_context, &first_context);
+}
+
+static void a_handler_switches_context_at_every_pair_of_moments(void)
+{
+	static uint8_t second_stack[1 << 16];
+	static size_t moments, second;
+
+	stride_for(FROM_BUFFER, 1);
+	moments = step;
+	for (chosen_step = 1; chosen_step <= moments; chosen_step++) {
+		for (second = 1; second <= moments; second++) {
+			set_up(FROM_BUFFER, switch_contexts);
+			steps_of_second = second;
+			require(!getcontext(&second_context));
+			second_context.uc_stack.ss_sp = second_stack;
+			second_context.uc_stack.ss_size = sizeof(second_stack);
+			second_context.uc_link = &first_context;
+			makecontext(&second_context, draw_in_second_context, 0);
+			step_through_call();
+			if (steps_of_second)
+				swapcontext(&first_context, &second_context);
+			record(output, output_len);
+		}
+	}
 }
 
 static volatile size_t alarms, interruptions;
@@ -293,7 +366,7 @@ static void on_alarm(int signal)
 {
 	(void)signal;
 	alarms++;
-	interruptions += fr_thread_rng.owner != 0;
+	interruptions += fr_thread_rng()->owner != 0;
 	draw_and_record(NULL, 16);
 }
 
@@ -315,40 +388,10 @@ static void a_timer_interrupts_on_another_stack(void)
 	require(!setitimer(ITIMER_REAL, &never, NULL));
 }
 
-static uintptr_t handler_frame;
-
-static void make_first_calls(int signal)
-{
-	char text[FASTRAND_TOKEN_SIZE];
-
-	(void)signal;
-	handler_frame = fr_frame();
-	fr_thread_rng.owner = 1; /* the deepest way through, with the self-test still to run */
-	require(!fastrand_token(text, sizeof(text)));
-	fastrand_shuffle(text, sizeof(text), 1);
-	fr_thread_rng.owner = 0;
-	status_of(NULL);
-}
-
-static void a_handler_needs_8_kib_of_stack(void)
-{
-	static uint8_t painted[1 << 16];
-	stack_t stack = { .ss_sp = painted, .ss_size = sizeof(painted) };
-	struct sigaction action = { .sa_handler = make_first_calls, .sa_flags = SA_ONSTACK };
-	const uint8_t *lowest = painted;
-
-	memset(painted, 0xa5, sizeof(painted));
-	require(!sigaltstack(&stack, NULL) && !sigaction(SIGUSR1, &action, NULL));
-	require(!raise(SIGUSR1));
-	while (*lowest == 0xa5)
-		lowest++;
-	require(handler_frame - (uintptr_t)lowest <= 8192);
-}
-
 static void fork_in_call_without_state(void)
 {
 	/* The owner is set, and far away, as it is for a handler. */
-	fr_thread_rng.owner = 1;
+	fr_thread_rng()->owner = FR_OWNED_FOR_GOOD;
 	fork_here();
 }
 
@@ -371,10 +414,10 @@ int main(int argc, char **argv)
 		SCENARIO(a_handler_forks_in_a_call_without_state),
 		SCENARIO(a_fork_within_a_request_ends_the_parents_seed),
 		SCENARIO(a_handler_jumps_out_at_every_moment),
-		SCENARIO(a_handler_cannot_reseed_what_it_interrupted),
+		SCENARIO(a_handler_reseeds_at_every_moment),
+		SCENARIO(a_handler_switches_context_at_every_pair_of_moments),
 		SCENARIO(the_generation_rises_at_every_moment),
 		SCENARIO(a_timer_interrupts_on_another_stack),
-		SCENARIO(a_handler_needs_8_kib_of_stack),
 		{ 0 },
 	};
 

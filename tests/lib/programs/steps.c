@@ -24,10 +24,12 @@ static void print_status(void)
 	struct fastrand_status status = status_of(rng);
 
 	printf("{\"algorithm\": \"%s\", \"flags\": %d, \"seeds\": %d, \"generation\": %d, "
-	       "\"device_error\": %d, \"device_problem\": \"%s\", \"caveats\": \"%s\"}\n",
+	       "\"device_error\": %d, \"device_problem\": \"%s\", \"caveats\": \"%s\", "
+	       "\"level\": %d, \"source\": \"%s\", \"problem\": \"%s\"}\n",
 	       status.algorithm, (int)status.flags, (int)status.seeds, (int)status.generation,
 	       (int)status.device_error, status.device_problem ? status.device_problem : "",
-	       status.caveats);
+	       status.caveats, (int)status.clone_detection, status.clone_detection_source,
+	       status.clone_detection_problem ? status.clone_detection_problem : "");
 }
 
 static void print_descriptor_count(void)
@@ -73,6 +75,22 @@ static void carry_on_in_child(void)
 	}
 }
 
+static void make_instance_without_device(void)
+{
+	struct fastrand_options options = FASTRAND_OPTIONS_INIT;
+
+	options.flags = FASTRAND_NO_DEVICE;
+	require(!fastrand_rng_new(&rng, &options, NULL, 0));
+}
+
+/* Only a child enters the new namespace. */
+static void enter_time_namespace(void)
+{
+	if (unshare(CLONE_NEWTIME) && unshare(CLONE_NEWUSER | CLONE_NEWTIME))
+		skipped("no time namespace can be made here");
+	carry_on_in_child();
+}
+
 static void await_file(const char *path)
 {
 	while (access(path, F_OK))
@@ -96,6 +114,10 @@ static void take(const char *step)
 		print_descriptor_count();
 	else if (!strcmp(step, "instance"))
 		rng = new_instance(0);
+	else if (!strcmp(step, "instance-without-device"))
+		make_instance_without_device();
+	else if (!strcmp(step, "time-namespace"))
+		enter_time_namespace();
 	else if (!strcmp(step, "reseed"))
 		require(!fastrand_rng_reseed(rng, NULL, 0));
 	else if (!strcmp(step, "fork"))

@@ -121,3 +121,17 @@ long status_kib(const char *name)
 	require(line);
 	return strtol(line + strlen(name), NULL, 10);
 }
+
+int count_states(const char *flag)
+{
+	FILE *maps = fopen("/proc/self/smaps", "r");
+	char line[512];
+	int count = 0;
+
+	require(maps);
+	while (fgets(line, sizeof(line), maps))
+		count += !strncmp(line, "VmFlags:", 8) && strstr(line, " wf") &&
+			 strstr(line, " dd") && strstr(line, flag) && !strstr(line, " dp");
+	fclose(maps);
+	return count;
+}

@@ -44,6 +44,9 @@ void refuse_system_call(int number, int error);
 /* A figure of /proc/self/status, such as "VmSize:". */
 long status_kib(const char *name);
 
+/* How many mappings have all of the kernel's flags "wf" (wipe on fork), "dd" and @flag. */
+int count_states(const char *flag);
+
 /* Inline, since one program only loads the library. */
 static inline void draw_and_record(struct fastrand_rng *rng, size_t len)
 {
@@ -70,6 +73,38 @@ static inline struct fastrand_rng *new_instance(size_t buffer_size)
 	options.buffer_size = buffer_size;
 	require(!fastrand_rng_new(&rng, &options, NULL, 0));
 	return rng;
+}
+
+static inline struct fastrand_rng *new_seeded(void)
+{
+	struct fastrand_options options = FASTRAND_OPTIONS_INIT;
+	struct fastrand_rng *rng;
+
+	options.seed = "example";
+	options.seed_len = 7;
+	require(!fastrand_rng_new(&rng, &options, NULL, 0));
+	return rng;
+}
+
+static inline void use_every_call(struct fastrand_rng *rng)
+{
+	static uint8_t big[100000];
+	struct fastrand_witnesses witnesses = { .size = sizeof(witnesses) };
+	char text[FASTRAND_NANOID_SIZE(21)];
+	int err;
+
+	for (size_t len = 0; len < sizeof(big); len = len * 2 + 1)
+		fastrand_rng_bytes(rng, big, len);
+	for (int i = 0; i < 2000; i++)
+		fastrand_rng_below(rng, 1000);
+	fastrand_rng_shuffle(rng, big, 1000, 3);
+	fastrand_rng_uuid7(rng, big);
+	require(fastrand_rng_nanoid(rng, text, sizeof(text), NULL, 21) == 21);
+	require(!fastrand_rng_token(rng, text, FASTRAND_TOKEN_SIZE));
+	require(!fastrand_rng_request(rng, big, 16, "more", 4, FASTRAND_PREDICTION_RESISTANCE));
+	require(!fastrand_rng_reseed(rng, "more", 4));
+	err = fastrand_rng_get_witnesses(rng, &witnesses);
+	require(err == (status_of(rng).flags & FASTRAND_STATUS_STATELESS ? -ENOTSUP : 0));
 }
 
 #endif

@@ -1,20 +1,27 @@
 // SPDX-License-Identifier: MIT
 /* dlopen and dlclose of the file that LIBRARY names, around threads that use it. */
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/sendfile.h>
 
 #include "support.h"
 
 static void (*draw)(void *out, size_t len);
 static pthread_barrier_t step;
 
-static void *load(void)
+static void *load_file(const char *path)
 {
-	void *library = dlopen(getenv("LIBRARY"), RTLD_LAZY);
+	void *library = dlopen(path, RTLD_LAZY);
 
 	require(library);
 	draw = (void (*)(void *, size_t))dlsym(library, "fastrand_bytes");
 	require(draw);
 	return library;
+}
+
+static void *load(void)
+{
+	return load_file(getenv("LIBRARY"));
 }
 
 static void use(void)
@@ -46,6 +53,8 @@ static void a_thread_starts_before_dlopen_and_ends_after_dlclose(void)
 	use();
 	pthread_barrier_wait(&step);
 	require(!dlclose(library));
+	if (!dlopen(getenv("LIBRARY"), RTLD_LAZY | RTLD_NOLOAD))
+		require(status_kib("VmLck:") == 0 && count_states(" rd") == 0);
 	pthread_barrier_wait(&step);
 	require(!pthread_join(thread, NULL));
 }
@@ -65,11 +74,31 @@ static void loading_again_leaks_nothing(void)
 	require(status_kib("VmData:") == settled);
 }
 
+/* In the working folder. Each copy is a library of its own to the loader. */
+static void a_hundred_copies_load(void)
+{
+	const char *original = getenv("LIBRARY");
+
+	require(original);
+	for (int i = 0; i < 100; i++) {
+		char name[32];
+		int from = open(original, O_RDONLY), to;
+
+		snprintf(name, sizeof(name), "./copy-%d.so", i);
+		to = open(name, O_WRONLY | O_CREAT, 0700);
+		require(sendfile(to, from, NULL, 1 << 30) > 0 && !close(from) && !close(to));
+		load_file(name);
+		require(!unlink(name));
+		use();
+	}
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		SCENARIO(a_thread_starts_before_dlopen_and_ends_after_dlclose),
 		SCENARIO(loading_again_leaks_nothing),
+		SCENARIO(a_hundred_copies_load),
 		{ 0 },
 	};
 

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+/* The path that a small call takes. In all of these a NULL @rng means the thread's generator. */
+#ifndef FR_DRAW_H
+#define FR_DRAW_H
+
+#include "claim.h"
+#include "registers.h"
+#include "thread.h"
+
+/* Beyond this, libc's memcpy repays the call and the clearing of its registers. */
+#define FR_MAX_INLINE_COPY 256
+
+/* These work in any condition. The first returns 0 or a negative errno, and the second aborts. */
+int fr_fill_slowly(struct fastrand_rng *rng, void *out, size_t len);
+void fr_draw_slowly(struct fastrand_rng *rng, void *out, size_t len);
+
+/* Moves @width to 2 * @width bytes as two pieces that may overlap. */
+FR_INLINE void fr_move_ends(u8 *out, u8 *from, size_t len, size_t width)
+{
+	memcpy(out, from, width);
+	memcpy(out + len - width, from + len - width, width);
+	memset(from, 0, width);
+	memset(from + len - width, 0, width);
+}
+
+/* Copies and wipes, without a call. */
+FR_INLINE void fr_move_small(u8 *restrict out, u8 *restrict from, size_t len)
+{
+	if (fr_likely(len >= 16)) {
+		for (; fr_unlikely(len > 32); len -= 16, out += 16, from += 16) {
+			fr_move_ends(out, from, 16, 16);
+			fr_barrier(); /* or the compiler turns the loop into calls */
+		}
+		fr_move_ends(out, from, len, 16);
+	} else if (len >= 8) {
+		fr_move_ends(out, from, len, 8);
+	} else if (len >= 4) {
+		fr_move_ends(out, from, len, 4);
+	} else if (len >= 2) {
+		fr_move_ends(out, from, len, 2);
+	} else if (len) {
+		fr_move_ends(out, from, 1, 1);
+	}
+}
+
+/* For the owner. A fork leaves no bytes available, so the witnesses need only be asked after. */
+FR_INLINE bool fr_take_small(struct fastrand_rng *rng, void *out, size_t len)
+{
+	struct fr_state *state = fr_peek(rng->ready);
+	ptrdiff_t next;
+
+	if (fr_unlikely(!state))
+		return false;
+	next = fr_peek(state->next);
+	if (fr_unlikely(next + (ptrdiff_t)len > 0))
+		return false;
+	state->next = next + (ptrdiff_t)len;
+	fr_move_small(out, (u8 *)state + next, len);
+	return fr_is_current(&rng->witnesses, state);
+}
+
+FR_INLINE bool fr_try_thread_draw(struct fastrand_rng *rng, void *out, size_t len)
+{
+	bool drawn;
+
+	if (fr_unlikely(!fr_claim_locally(rng)))
+		return false;
+	drawn = fr_take_small(rng, out, len);
+	fr_release_locally(rng);
+	return fr_likely(drawn);
+}
+
+/* The fast path. After false, @out holds nothing of use. */
+FR_INLINE bool fr_try_draw(struct fastrand_rng *rng, void *out, size_t len)
+{
+	bool drawn;
+
+	if (fr_unlikely(len > FR_MAX_INLINE_COPY))
+		return false;
+	if (!rng) {
+		uintptr_t thread = fr_this_thread();
+
+		rng = fr_home_of(thread);
+		return fr_likely(fr_peek(rng->thread) == thread) &&
+		       fr_try_thread_draw(rng, out, len);
+	}
+	if (fr_unlikely(!fr_claim(rng, 0, fr_frame())))
+		return false;
+	drawn = fr_take_small(rng, out, len);
+	fr_release(rng);
+	return fr_likely(drawn);
+}
+
+FR_INLINE int fr_fill(struct fastrand_rng *rng, void *out, size_t len)
+{
+	return fr_try_draw(rng, out, len) ? 0 : fr_fill_slowly(rng, out, len);
+}
+
+FR_INLINE void fr_draw(struct fastrand_rng *rng, void *out, size_t len)
+{
+	if (!fr_try_draw(rng, out, len))
+		fr_draw_slowly(rng, out, len);
+}
+
+#endif
