@@ -32,9 +32,9 @@ def copy_tree():
 
 def outcome(change):
     """A test that cannot be built or set up has caught nothing."""
-    folder = change.test_file.split("/")[0]
-    if folder != "vm":
-        make = ["make", "-s", "-j2", "test-products"]
+    # A guest test builds the module by itself.
+    if not (change.test_file.startswith("vm/") and change.file.startswith(("kmod/", "core/"))):
+        make = ["make", "-s", "-j2", "break-products"]
         subprocess.run(make, cwd=COPY, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
     test = [sys.executable, "-m", "pytest", "-qx", f"tests/{change.test_file}", "-k", change.test]
     result = subprocess.run(test, cwd=COPY, env=ENVIRONMENT, capture_output=True, text=True)

@@ -21,5 +21,8 @@ BREAKS = [
     Break("A request's stack is not wiped", "core/generator.c",
           "fr_wipe_stack_unchecked(stack_depth);", "(void)stack_depth;",
           "lib/test_residue.py", "secrets_are_gone"),
+    Break("A reseed leaves the additional input to the request", "core/policy.c",
+          "additional = FR_NO_INPUT;", ";",
+          "unit/test_policy.c", "a_reseed_takes_the_additional_input"),
 ]
 # fmt: on
