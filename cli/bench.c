@@ -9,6 +9,7 @@
 #include "cli/buffer.h"
 #include "cli/clock.h"
 #include "cli/command.h"
+#include "cli/generator.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "fastrand.h"
@@ -100,12 +101,14 @@ static void measure_library(const char *algorithm)
 	struct fastrand_status status = FASTRAND_STATUS_INIT;
 	struct source source = { .fill = fill_from_library };
 	char message[FASTRAND_ERROR_SIZE];
+	int error;
 
 	options.algorithm = algorithm;
 	if (algorithm && fastrand_rng_new(&source.rng, &options, message, sizeof(message)))
 		fail("%s", message);
-	if (fastrand_rng_get_status(source.rng, &status))
-		fail("the library failed its self-test; see 'fastrand selftest'");
+	error = fastrand_rng_get_status(source.rng, &status);
+	if (error)
+		fail("the library cannot draw: %s", generator_problem(error));
 	snprintf(source.name, sizeof(source.name), "library %s (%s)",
 		 algorithm ? algorithm : "default",
 		 algorithm ? status.implementation : status.algorithm);

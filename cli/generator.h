@@ -23,6 +23,8 @@ extern struct flag count_flag, algorithm_flag, personalization_flag, seed_flag, 
 uint64_t requested_count(void);
 
 bool generator_is_seeded(void);
+/* What a negative errno from a draw means, where strerror() would mislead. */
+const char *generator_problem(int error);
 /*
  * Makes instances that last until exit, and wipes the seed, so only one call is possible. Seeded
  * instances all give the same stream.

@@ -56,7 +56,7 @@ static size_t make_nanoid(struct fastrand_rng *rng, char *out, size_t size, cons
 	ssize_t len = fastrand_rng_nanoid(rng, out, size, shape->alphabet, shape->length);
 
 	if (len < 0)
-		fail("cannot make a NanoID: %s", strerror((int)-len));
+		fail("cannot make a NanoID: %s", generator_problem((int)len));
 	return (size_t)len;
 }
 
@@ -96,7 +96,7 @@ static size_t make_token(struct fastrand_rng *rng, char *out, size_t size, const
 
 	(void)context;
 	if (error)
-		fail("cannot make a token: %s", strerror(-error));
+		fail("cannot make a token: %s", generator_problem(error));
 	return size - 1;
 }
 

@@ -143,3 +143,13 @@ def test_bench_measures_every_source():
         row = re.search(rf"^{name} .* ([\d.]+) ns +([\d.]+) GB/s +([\d.]+) GB/s$", table, re.M)
         assert row and all(float(figure) > 0 for figure in row.groups()), table
     assert "\n/dev/fastrand " in table
+
+
+@pytest.mark.parametrize("subcommand", ["token", "nanoid", "bench"])
+@pytest.mark.parametrize(("errno", "cause"), [("ENOSYS", "is missing"), ("EPERM", "was refused")])
+def test_a_failed_draw_names_its_cause(tmp_path, subcommand, errno, cause):
+    strace = ["strace", "-o", tmp_path / "log", "-e", f"inject=getrandom:error={errno}"]
+    if subprocess.run([*strace, "true"]).returncode:
+        pytest.skip("strace cannot run here")
+    options = {"program": RELEASE, "prefix": strace, "stdout": subprocess.DEVNULL}
+    assert f"the getrandom system call {cause}" in error(1, subcommand, **options)
