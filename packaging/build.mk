@@ -23,7 +23,8 @@ installer = $(call assignments,$(INSTALL_SETTINGS) DESTDIR SYSTEM_PREFIX VERSION
 # $(call optional_pages,PATTERNS)
 optional_pages = $(if $(shell command -v scdoc 2>/dev/null),$(filter $(1),$(MAN_PAGES)))
 NEEDS_user := gcc:cc libc6-dev:stdio.h libgmp-dev:gmp.h libjansson-dev:jansson.h
-NEEDS_deb := build-essential:/usr/share/build-essential debhelper:dh dh-dkms:dh_dkms
+NEEDS_deb := build-essential:/usr/share/build-essential debhelper:dh dh-dkms:dh_dkms \
+	valgrind:valgrind/drd.h
 NEEDS_setup := dkms:dkms kmod:modprobe openssl:openssl
 
 DIST := $(BUILD)/dist
