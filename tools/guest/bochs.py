@@ -10,11 +10,14 @@ from unittest import SkipTest
 from tools.guest.machine import Guest
 
 LOADER_FILES = ("/usr/lib/ISOLINUX/isolinux.bin", "/usr/lib/syslinux/modules/bios/ldlinux.c32")
+BOOTABLE = ("-b", "isolinux.bin", "-no-emul-boot", "-boot-load-size", "4", "-boot-info-table")
 KERNEL_ARGUMENTS = (
     # Bochs announces these features of Ice Lake, and Linux cannot use its version of them.
     "clearcpuid=xsaves,xsavec,pku,fsrm,ibt,ht",
     # Nor can the dynamic linker: it crashes if it saves live AVX-512 registers with XSAVEC.
     "GLIBC_TUNABLES=glibc.cpu.hwcaps=-XSAVEC",
+    # Linux takes the speed of the APIC timer from the model, so ticks would come too seldom.
+    "noapictimer",
     "mitigations=off",
 )
 # The guest's clock follows its instructions, `ips` to the second, however busy the host is.
@@ -57,15 +60,7 @@ class BochsGuest(Guest):
         (self.folder / "initramfs").rename(cd / "initrd")
         arguments = " ".join([self._kernel_command_line(), *KERNEL_ARGUMENTS])
         (cd / "isolinux.cfg").write_text(f"default kernel initrd=initrd {arguments}\n")
-        bootable = (
-            "-b",
-            "isolinux.bin",
-            "-no-emul-boot",
-            "-boot-load-size",
-            "4",
-            "-boot-info-table",
-        )
-        subprocess.run(["genisoimage", "-quiet", *bootable, "-o", f"{cd}.iso", cd], check=True)
+        subprocess.run(["genisoimage", "-quiet", *BOOTABLE, "-o", f"{cd}.iso", cd], check=True)
 
     def _start_emulator(self) -> None:
         self._write_boot_cd()

@@ -70,9 +70,8 @@ def _unpack_build_tools(archive: Archive, needs: list[str], root: Path) -> str:
     # Another suite's tools need its libc and its compiler.
     compiler = re.findall(r"gcc-\d+", " ".join(needs))[0] + ("-aarch64-linux-gnu" if cross else "")
     unpack_runnable([*kbuild, compiler], root, native)
-    return (
-        lines + f"export PATH := $(PATH):{root}/usr/bin\nexport COMPILER_PATH := {root}/usr/bin\n"
-    )
+    programs = root / "usr/bin"
+    return f"{lines}export PATH := $(PATH):{programs}\nexport COMPILER_PATH := {programs}\n"
 
 
 def _unpack_kernel(archive: Archive, flavour: str, root: Path) -> None:
