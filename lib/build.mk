@@ -16,6 +16,8 @@ library: $(LIB_PRODUCTS) ## Build just the library, which needs only a C compile
 # Without -fno-plt, the first call of a libc function would save registers, keys and all, deep
 # in the stack.
 LIB_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt -fno-lto
+# Before GCC 10 a variable may be a common symbol, which the archive could not make local.
+LIB_FLAGS += -fno-common
 # The manual bounds the stack that a call needs, and unoptimised frames are far larger. These flags
 # come after CFLAGS, so the bound holds whatever those say.
 LIB_OPTIMIZATION ?= -O2

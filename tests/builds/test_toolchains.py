@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from tests.builds.toolchains import SET_UP, each_of
 from tests.cli.command import ALGORITHMS, GENERATING, LINES, RELEASE, SEED, error, output
 from tests.daemon.sandbox import BATCH, Sandbox
+from tests.lib.running import EXIT_SKIPPED
 from tests.package.support import run
 from tools.paths import BUILD
 
@@ -31,6 +33,10 @@ def fastrand(tools):
     """Keywords that make the command's test helpers run this toolchain's build."""
     *prefix, program = tools.command("fastrand")
     return {"prefix": prefix, "program": program}
+
+
+def attempt_scenario(*command):
+    return subprocess.run(command, stdout=subprocess.DEVNULL, timeout=600).returncode
 
 
 @each_of(*SET_UP)
@@ -98,6 +104,22 @@ def test_the_library_reads_clocks_and_inodes_in_64_bits(tools):
     imports = set(re.findall(r" U (\w+)", listing))
     assert "__clock_gettime64" in imports
     assert not imports & {"clock_gettime", "stat", "fstat", "mmap"}
+
+
+@pytest.mark.slow
+@each_of("m32", "gcc-7", "hardened")
+def test_the_library_is_safe_across_forks_threads_and_signals(tools):
+    for name in ("process", "threads", "signals", "homes"):
+        [program] = tools.command(f"tests/lib/{name}")
+        results = {each: attempt_scenario(program, each) for each in run(program, "--list").split()}
+        assert 0 in results.values() and set(results.values()) <= {0, EXIT_SKIPPED}, results
+
+
+@pytest.mark.slow
+@each_of("m32", "hardened")
+def test_the_library_leaves_no_secret_in_memory_or_registers(tools):
+    tools.make(tools.folder / "tests/lib/residue")
+    run(sys.executable, "-m", "pytest", "tests/lib/test_residue.py", FASTRAND_BUILD=tools.folder)
 
 
 @each_of("i386", "armhf", "old-libraries", "clang", "hardened")

@@ -15,10 +15,7 @@ from tools.debian import Archive, on_debian
 from tools.paths import BUILD
 
 FOLDER = BUILD / "builds"
-LIBRARIES = [
-    *("libgmp-dev", "libjansson-dev", "liburing-dev", "libmicrohttpd-dev", "libinih-dev"),
-    "libsystemd-dev",
-]
+LIBRARIES = ["libgmp-dev", "libjansson-dev", "liburing-dev", "libmicrohttpd-dev", "libsystemd-dev"]
 # The oldest compiler and glibc that docs/install.md names.
 FROM_CONDA = ["gcc_impl_linux-64=7", "sysroot_linux-64=2.28"]
 # As Fedora's and Ubuntu's package builds pass them, less the spec files.
