@@ -12,7 +12,7 @@ TEST_PRODUCTS += guest-programs $(GUEST_FOLDER)/compat32 $(GUEST_FOLDER)/drawer
 
 test-matrix: test-setup ## Run the module's guest tests on every kernel and machine (M='rt fips')
 	@tools/deps.sh qemu-system-arm:qemu-system-aarch64 \
-		gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc
+		gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc device-tree-compiler:dtc
 	@$(PYTHON) -m tests.vm.matrix $(M)
 
 guest-programs: $(GUEST_PROGRAMS)
