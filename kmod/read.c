@@ -25,6 +25,17 @@ static __always_inline bool wants_reseed_first(const struct fr_stream *stream)
 	return stream->prediction_resistance || READ_ONCE(fr_params.prediction_resistance);
 }
 
+/* A call of memset would be the dearest step of the commonest reads. Two stores may overlap. */
+static __always_inline void wipe_small_read(u8 *bytes, size_t len)
+{
+	if (len >= sizeof(u64) && len <= 2 * sizeof(u64)) {
+		memzero_explicit(bytes, sizeof(u64));
+		memzero_explicit(bytes + len - sizeof(u64), sizeof(u64));
+	} else {
+		memzero_explicit(bytes, len);
+	}
+}
+
 /* The common small read. It leaves the vector registers alone. */
 static __always_inline bool read_from_buffer(enum fr_cipher_kind kind, char __user *buf, size_t len)
 {
@@ -49,7 +60,7 @@ static __always_inline bool read_from_buffer(enum fr_cipher_kind kind, char __us
 		fr_clear_scratch_registers();
 		local_irq_enable();
 		pagefault_enable();
-		memzero_explicit(bytes, len);
+		wipe_small_read(bytes, len);
 		if (likely(done)) {
 			cpu->counters.bytes += len;
 			cpu->counters.reads++;

@@ -10,6 +10,7 @@
 #include "kmod/compat.h"
 #include "kmod/cpus.h"
 #include "kmod/ioctl.h"
+#include "kmod/params.h"
 #include "kmod/pool.h"
 #include "kmod/read.h"
 #include "entry.h"
@@ -121,6 +122,19 @@ static long reveal(struct file *file, void __user *to)
 	return err;
 }
 
+static bool buffer_is_wiped(struct file *file)
+{
+	const struct fr_instance *instance;
+	bool wiped;
+
+	local_lock(&fr_cpus->lock);
+	instance = &this_cpu_ptr(fr_cpus)->instances[fr_file_stream(file)->kind];
+	wiped = !memchr_inv(instance->buffer + instance->buffered, 0,
+			    fr_params.buffer_size - instance->buffered);
+	local_unlock(&fr_cpus->lock);
+	return wiped;
+}
+
 /* Bytewise, so that this puts no word of the key in a register. */
 static void note_key(volatile u8 *key, enum fr_cipher_kind kind)
 {
@@ -164,6 +178,8 @@ long fr_test_ioctl(struct file *file, unsigned int command, unsigned long argume
 		return reveal(file, (void __user *)argument);
 	case TEST_IOC_INTERRUPTED_READ:
 		return interrupted_read(file, (void __user *)argument);
+	case TEST_IOC_BUFFER_IS_WIPED:
+		return buffer_is_wiped(file);
 	case TEST_IOC_RECORD_ENTROPY:
 		recording = true;
 		return 0;

@@ -38,5 +38,7 @@ struct interrupted_read {
 #define TEST_IOC_RECORD_ENTROPY _IO(FASTRAND_IOC_TYPE, 0xF2)
 /* Repeats a read until a timer tick lands in one. */
 #define TEST_IOC_INTERRUPTED_READ _IOWR(FASTRAND_IOC_TYPE, 0xF3, struct interrupted_read)
+/* Whether the used part of the calling CPU's buffer is all zeros: 1 or 0. */
+#define TEST_IOC_BUFFER_IS_WIPED _IO(FASTRAND_IOC_TYPE, 0xF4)
 
 #endif

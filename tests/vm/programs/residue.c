@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What a read leaves on the kernel's stack, which the test build shows. */
+/* What a read leaves on the kernel's stack and in the buffer, which the test build shows. */
 #include "device.h"
 #include "tests/vm/kmod/entry.h"
 
@@ -45,10 +45,21 @@ CASE(an_interrupted_read_leaves_nothing_on_the_kernel_stack)
 	}
 }
 
+CASE(a_small_read_is_wiped_from_the_buffer_at_every_length)
+{
+	int fd = open_primed(0);
+
+	for (size_t len = 1; len <= 40; len++) {
+		read_and_discard(fd, len);
+		assert_int_equal(ioctl(fd, TEST_IOC_BUFFER_IS_WIPED), 1);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
 		cmocka_unit_test(an_interrupted_read_leaves_nothing_on_the_kernel_stack),
+		cmocka_unit_test(a_small_read_is_wiped_from_the_buffer_at_every_length),
 	};
 
 	return RUN_CASES(cases, argc, argv);
