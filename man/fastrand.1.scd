@@ -188,8 +188,8 @@ library, with its source: see *fastrand*(4) and *libfastrand*(3).
 	*daemon.status* is the daemon's own report: see *fastrandd*(8). *module*
 	and *library* have *clone_detection_level* ("none", "reported" or
 	"immediate") and *clone_detection_source* (names separated by spaces, or
-	"none"). What is unknown is null or absent. Later releases may add members
-	and ids.
+	"none"); *library.clone_detection_problem* says why its level is no higher.
+	What is unknown is null or absent. Later releases may add members and ids.
 
 *--root* _FOLDER_
 	Look for the module and the daemon in the system mounted at _FOLDER_, such
@@ -205,6 +205,8 @@ library, with its source: see *fastrand*(4) and *libfastrand*(3).
 :  backend=builtin would run AES on wider registers
 |  daemon-not-installed
 :  No socket, service file or program
+|  library-vmclock-refused
+:  The user may not read /dev/vmclock0
 
 [[ *Problem*
 :[ *Meaning*
@@ -246,6 +248,10 @@ library, with its source: see *fastrand*(4) and *libfastrand*(3).
 :  The module's self-tests could not run
 |  library-selftest-failed
 :  A cipher gave a wrong answer
+|  library-unseeded
+:  getrandom or the clock is missing or refused
+|  library-bad-device-variable
+:  FASTRAND_DEVICE is neither on nor off
 |  library-bad-environment
 :  FASTRAND_ALGORITHM names no generator
 |  library-memory-unlocked
@@ -357,6 +363,12 @@ Overwriting does not reach the spare blocks of flash storage.
 
 *FASTRAND_ALGORITHM*
 	The default for *--algorithm* when there is no seed.
+
+*FASTRAND_DEVICE*
+	*off* keeps the library from opening or mapping any device, so that
+	*criu*(8) can checkpoint the process. It then seeds from *getrandom*(2)
+	alone, and cannot detect clones at once. *status* shows this, and counts it
+	as no problem. *reseed* and *bench* still use the module's devices.
 
 # EXIT STATUS
 

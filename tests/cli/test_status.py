@@ -14,7 +14,7 @@ import time
 
 import pytest
 
-from tests.cli.command import TIMEOUT, UNPRIVILEGED, error, output, run
+from tests.cli.command import RELEASE, TIMEOUT, UNPRIVILEGED, error, output, run
 
 SYSFS = "sys/class/misc/fastrand"
 SOCKET = "run/fastrand/fastrandd.sock"
@@ -446,6 +446,30 @@ def test_the_librarys_environment(system):
         == "blake3"
     )
     assert system.problems("library-bad-environment", env={**path, "FASTRAND_ALGORITHM": "des"})
+
+
+def test_turning_devices_off_is_a_choice_and_a_misspelling_a_problem(system):
+    def environment(value):
+        return {"PATH": os.environ["PATH"], "FASTRAND_DEVICE": value}
+
+    report = system.json(env=environment("off"))
+    assert report["problems"] == []
+    assert "FASTRAND_DEVICE=off" in report["library"]["device_problem"]
+    assert report["library"]["clone_detection_level"] in ("none", "reported")
+    text = " ".join(system.text("--check", env=environment("off")).split())
+    assert report["library"]["clone_detection_problem"] in text
+    system.only_problem("library-bad-device-variable", env=environment("of"))
+
+
+def test_a_library_that_cannot_be_seeded(system):
+    strace = ["strace", "-o", os.devnull, "-e", "inject=getrandom:error=EPERM"]
+    if not shutil.which("strace") or subprocess.run([*strace, "true"]).returncode:
+        pytest.skip("strace cannot run here")
+    words = ["status", "--check", "--json", "--root", system.root]
+    result = run(*words, program=RELEASE, prefix=strace)
+    [problem] = json.loads(result.stdout)["problems"]
+    assert (result.returncode, problem["id"]) == (1, "library-unseeded")
+    assert "getrandom" in problem["message"]
 
 
 def test_a_root_that_does_not_exist(tmp_path):

@@ -78,10 +78,15 @@ def test_the_fix_for_a_module_that_is_not_loaded(guest):
         "generator": "aes256",
         "driver": "ctr-aes-aesni",
         "clone_detection": True,
+        "clone_detection_level": "immediate",
+        "clone_detection_source": "vmgenid kernel",
+        "selftest": "passed",
         "device_readable": True,
     }
     assert after["module"].items() >= expected.items()
     assert after["library"]["uses_device"] and after["library"]["clone_detection"]
+    assert after["library"]["clone_detection_level"] == "reported"
+    assert after["library"]["clone_detection_source"] == "module"
     assert list(after["problems"]) == ["daemon-not-running"]
 
 
