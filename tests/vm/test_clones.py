@@ -27,9 +27,9 @@ SAME_CLOCKS = ["-icount", "shift=0,sleep=off"]
 
 
 @contextmanager
-def booted(target, devices, cpus, cpu_features=()):
+def booted(target, devices, cpus, cpu_features=(), kernel_arguments=(), test_build=False):
     need_x86(target)
-    image = image_with(target, "mappings", "page_flags")
+    image = image_with(target, "mappings", "page_flags", test_build=test_build)
     image.add_program(DRAWER)
     arguments = [*devices, *DRAW_PORTS, *(SAME_CLOCKS if cpus == 1 else [])]
     with target.boot(
@@ -37,6 +37,7 @@ def booted(target, devices, cpus, cpu_features=()):
         qemu_arguments=arguments,
         cpus=cpus,
         cpu_features=list(cpu_features),
+        kernel_arguments=list(kernel_arguments),
         emulate=True,
         memory_mib=256,
     ) as guest:
@@ -132,16 +133,15 @@ class TestVmclockOnTwoCpus:
 
 
 def test_with_a_driver_that_binds_late():
-    """Until then ACPI's notification must do, and the kernel will never report those clones."""
+    """Until then the module is on its own, and the kernel will never report those clones."""
     target = TARGETS["6.12"]
     need_option(target.kernel, "VMGENID")
-    image = image_with(target, test_build=True)
     without_driver = ["initcall_blacklist=vmgenid_plaform_driver_init"]  # the kernel's spelling
-    with target.boot(
-        image, qemu_arguments=VMGENID, kernel_arguments=without_driver, memory_mib=256
+    with booted(
+        target, VMGENID, 1, NO_RANDOM_INSTRUCTION, without_driver, test_build=True
     ) as guest:
-        load(guest)
         assert shown(guest, "clone_detection_source") == "vmgenid"
+        assert_only_the_draw_in_flight_is_shared(guest)
         assert_the_generation_rises_unread(guest)
         read_hex(guest)
         guest.run("insmod /test/late_vmgenid.ko")
