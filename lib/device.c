@@ -115,7 +115,7 @@ int fr_devices_visit(const void *user, u8 *out, size_t len)
 	if (then && now - then < MISSING_NODE_PAUSE_MS)
 		return -ENOENT;
 	err = visit_module(user, out, len);
-	if (err && !vmclock_word)
+	if (!vmclock_word)
 		visit_vmclock(user);
 	if (err == -ENOENT)
 		missing_at = now;

@@ -93,7 +93,7 @@ FR_INLINE bool fr_try_draw(struct fastrand_rng *rng, void *out, size_t len)
 
 FR_INLINE int fr_fill(struct fastrand_rng *rng, void *out, size_t len)
 {
-	return fr_try_draw(rng, out, len) ? 0 : fr_fill_slowly(rng, out, len);
+	return fr_likely(out) && fr_try_draw(rng, out, len) ? 0 : fr_fill_slowly(rng, out, len);
 }
 
 FR_INLINE void fr_draw(struct fastrand_rng *rng, void *out, size_t len)

@@ -18,6 +18,8 @@
 
 /* A descriptor was the lowest free one when it was opened, so it lies beyond no long gap. */
 #define LONGEST_GAP 256
+/* A user that never comes back keeps every sweep from starting. This bounds the leak. */
+#define MOST_ABANDONED 8
 
 static bool is_misc_device(const struct stat *file)
 {
@@ -88,7 +90,10 @@ int fr_node_open(struct fr_node *node, const void *user)
 		node->arrivals++;
 		close_abandoned(node, file.st_rdev);
 	}
-	fd = fr_open_file(node->path, is_listed ? O_ASYNC : 0);
+	if (is_listed && node->abandoned - node->swept >= MOST_ABANDONED)
+		fd = -EBUSY;
+	else
+		fd = fr_open_file(node->path, is_listed ? O_ASYNC : 0);
 	if (fd >= 0 && !fstat(fd, &file) && is_misc_device(&file))
 		return fd;
 	fr_node_close(node, user, fd);

@@ -16,8 +16,9 @@ struct fr_node {
 };
 
 /*
- * A descriptor, or a negative errno: -ENODEV for any other kind of file. @user stands for one call
- * at a time. With NULL, or once the table is full, a longjmp can leak the descriptor.
+ * A descriptor, or a negative errno: -ENODEV for any other kind of file, -EBUSY while too many
+ * abandoned ones wait to be closed. @user stands for one call at a time. With NULL, or once the
+ * table is full, a longjmp can leak the descriptor.
  */
 int fr_node_open(struct fr_node *node, const void *user);
 void fr_node_close(struct fr_node *node, const void *user, int fd);

@@ -174,6 +174,7 @@ static FR_NOINLINE int run_without_state(struct fr_call *call, fr_attempt *attem
 	call->state = &state;
 	call->witnesses = &witnesses;
 	call->settings.buffer_size = 0;
+	call->forks_mark = fr_forks_mark();
 	do {
 		process = identify_process(&call->settings);
 		memset(&state, 0, sizeof(state));

@@ -10,29 +10,27 @@
 /* How old a seed may be at a request when the module does not report clones of the machine. */
 #define UNWATCHED_SEED_MS 100
 
-struct working_copy {
-	struct fr_generator generator;
-	unsigned long forks_mark;
-};
-
-static void check_out(const struct fr_call *call, struct working_copy *copy)
+static void check_out(struct fr_call *call, struct fr_generator *copy)
 {
 	const struct fr_choice *choice = &call->settings.choice;
 
-	copy->forks_mark = fr_forks_mark();
-	copy->generator = call->state->generator;
+	/* A stateless call's key is on the stack between its requests too, so its mark runs on. */
+	if (!call->is_stateless)
+		call->forks_mark = fr_forks_mark();
+	*copy = call->state->generator;
 	fr_barrier();
-	if (!call->state->noted[0] || !copy->generator.seeded)
-		fr_generator_init(&copy->generator, choice->algorithm, choice->builtin->ops, NULL);
+	if (!call->state->noted[0] || !copy->seeded)
+		fr_generator_init(copy, choice->algorithm, choice->builtin->ops, NULL);
 }
 
-static int check_in(const struct fr_call *call, struct working_copy *copy, int err)
+static int check_in(struct fr_call *call, struct fr_generator *copy, int err)
 {
-	call->state->generator = copy->generator;
-	fr_wipe(&copy->generator, sizeof(copy->generator));
-	if (fr_likely(!fr_forked_since(copy->forks_mark)))
+	call->state->generator = *copy;
+	fr_wipe(copy, sizeof(*copy));
+	if (fr_likely(!fr_forked_since(call->forks_mark)))
 		return err;
 	call->state->seed_is_stale = true;
+	call->forks_mark = fr_forks_mark();
 	return err ? err : -EAGAIN;
 }
 
@@ -57,7 +55,7 @@ static struct fr_policy policy_for(struct fr_call *call, struct fr_instant now)
 
 static int generate(struct fr_call *call, u8 *out, size_t len, struct fr_span additional)
 {
-	struct working_copy copy;
+	struct fr_generator copy;
 	struct fr_policy policy;
 	struct fr_instant now;
 	int err = fr_read_clocks(&now);
@@ -66,7 +64,7 @@ static int generate(struct fr_call *call, u8 *out, size_t len, struct fr_span ad
 		return err;
 	policy = policy_for(call, now);
 	check_out(call, &copy);
-	err = fr_policy_generate(&policy, &copy.generator, out, len, additional);
+	err = fr_policy_generate(&policy, &copy, out, len, additional);
 	return check_in(call, &copy, err);
 }
 
@@ -96,8 +94,8 @@ int fr_request(struct fr_call *call, u8 *out, size_t len, struct fr_span additio
 int fr_request_reseed(struct fr_call *call, struct fr_span additional)
 {
 	const struct fr_policy policy = { .gather = fr_gather_for_call, .context = call };
-	struct working_copy copy;
+	struct fr_generator copy;
 
 	check_out(call, &copy);
-	return check_in(call, &copy, fr_policy_reseed(&policy, &copy.generator, additional));
+	return check_in(call, &copy, fr_policy_reseed(&policy, &copy, additional));
 }

@@ -91,6 +91,8 @@ struct fr_call {
 	/* The vDSO follows the kernel's reseeds, but its generation was not found. */
 	bool needs_vdso_input;
 	bool is_last_attempt;
+	/* From when a key came onto the stack: see forks.h. */
+	unsigned long forks_mark;
 	int saved_errno;
 };
 

@@ -39,7 +39,7 @@ static const char *device_problem(int err)
 	case -ECANCELED:
 		return FR_DEVICE_VARIABLE "=off or an option of the instance rules it out";
 	case -EBUSY:
-		return "another call holds the generator";
+		return "other calls are unfinished";
 	default:
 		return FASTRAND_DEVICE_PATH " could not be read";
 	}

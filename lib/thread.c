@@ -188,8 +188,11 @@ FR_AT_UNLOAD static void free_every_state(void)
 	{
 		uintptr_t thread = fr_peek(handle->rng.thread);
 
-		if (thread && fr_claim(&handle->rng, 0, FR_OWNED_FOR_GOOD))
-			others |= thread != fr_this_thread();
+		/* No call of this thread's will go on, whatever a longjmp has left in the owner. */
+		if (thread == fr_this_thread())
+			fr_poke(handle->rng.owner, FR_OWNED_FOR_GOOD);
+		else if (thread && fr_claim(&handle->rng, 0, FR_OWNED_FOR_GOOD))
+			others = true;
 	}
 	/* fr_claim_locally() takes no lock, and so may yet overwrite a claim made from here. */
 	if (others && !interrupt_other_threads())

@@ -187,8 +187,8 @@ _entropy_, _entropy_context_
 	A function _int entropy(void \*context, void \*out, size_t len)_ that writes
 	up to 256 bytes of full entropy and returns 0. Every seed then comes from it
 	alone, so it must give a child or a clone other bytes than the original. A
-	first seed asks for 16 bytes of nonce and then 32 of entropy, and a reseed
-	for 32. It is called wherever the instance is used, in several threads at
+	first seed asks for 48 bytes, of which the first 16 are the nonce, and a reseed
+	for 32; only a call that overlaps several forks asks for more. It is called wherever the instance is used, in several threads at
 	once if they share it.
 
 *fastrand_rng_new* returns *-EINVAL* for a bad option, *-E2BIG* for an option of
@@ -202,7 +202,7 @@ long call takes the first 256 bytes again. *fastrand_rng_request* also takes
 
 *fastrand_rng_reseed* drops the buffer, and mixes in fresh entropy and
 _additional_. If another call holds the state, or there is none, the input is
-kept and goes into the seed of every call that starts later.
+kept, and goes into every later seed until the state has taken it.
 
 All three return *-EINVAL* for input over 1 GiB or NULL with a length. A seeded
 instance refuses all input, flags and reseeds in the same way.
@@ -358,9 +358,9 @@ buffer, reseeds, and makes its output again. The level depends on the witnesses:
 
 *FASTRAND_CLONES_REPORTED*
 	Clones repeat each other for a moment, as with *getrandom*(2), and then share
-	nothing. This needs a VMGENID device, and either the module or the vDSO
-	*getrandom* of Linux 6.11 and later on x86-64 or arm64, which takes no
-	privilege. The module's word also changes on a resume, a feed, a forced
+	nothing. This needs a VMGENID device, and either the module or, with the
+	kernel's vmgenid driver, the vDSO *getrandom* of Linux 6.11 and later on
+	x86-64 or arm64, which takes no privilege. The module's word also changes on a resume, a feed, a forced
 	reseed and an unload.
 
 *FASTRAND_CLONES_UNDETECTED*
@@ -432,7 +432,8 @@ entry in _values_. No word tells of a fork, so keep that buffer in memory with
 # ERRORS
 
 Any call that draws or seeds can fail in these ways. Its output is then zeros, or
-an empty string, and a later call may succeed.
+an empty string, and a later call may succeed. Release 0.1.0 aborted in these
+cases, so a program written for it must not ignore the result.
 
 [[ *Error*
 :[ *Cause*
@@ -447,7 +448,7 @@ an empty string, and a later call may succeed.
 |  -EBUSY
 :  Another call is unfinished on a seeded instance
 |  -EINVAL
-:  The output is NULL
+:  fastrand_fill, \_generate or \_request was given a NULL output
 
 # LIMITS
 
@@ -469,6 +470,12 @@ an empty string, and a later call may succeed.
   device that have *O_ASYNC*, which is its mark. A program must not open the
   device with that flag, or jump out of one copy of the library while another
   thread uses a second copy.
+- While a generator that was left in mid-seed is not used or freed, up to eight
+  such descriptors stay open, and seeds then do without the device. On a CPU with
+  no random instruction, a jump out of a stateless call can leak one for good.
+  Unloading a plug-in does not wipe another thread's state that a jump has left.
+- A stateless call of a sandboxed instance does not notice a raw *clone*(2) or
+  *\_Fork*(3) by a handler that interrupts it.
 
 # ENVIRONMENT
 

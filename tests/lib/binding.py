@@ -76,7 +76,7 @@ class Mock(ctypes.Structure):
         (c_uint32, "page_flags reserved"),
         (c_int64, "entropy_byte monotonic_ms real_ms selftests_fail selftests_run raises"),
         (c_int64, "seed_descriptor vmclock cpu_byte vdso_generation vdso_is_unknown forks"),
-        (c_int64, "fork_cannot_wipe clocks_fail entropy_error"),
+        (c_int64, "fork_cannot_wipe clocks_fail entropy_error vmgenid fork_at_clock"),
     )
 
 

@@ -112,6 +112,11 @@ def test_a_bad_option_is_named(library, options, message):
     assert refusal.value.strerror.startswith(message)
 
 
+def test_a_null_output_is_refused_though_the_buffer_is_full(rng):
+    rng.read(16)
+    assert rng.fill(None, 16) == rng.generate(None, 16, None, 0) == -errno.EINVAL
+
+
 def test_bad_additional_input_is_refused(rng):
     assert rng.reseed(None, 1) == rng.reseed(b"x", 2**30 + 1) == -errno.EINVAL
     assert rng.generate(None, 0, None, 1) == rng.generate(None, 1, b"x", 1) == -errno.EINVAL

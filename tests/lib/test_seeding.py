@@ -82,6 +82,7 @@ def test_the_age_of_a_seed(mocked, clock, generation, page_flags, interval, limi
         setattr(mocked.mock, clock, getattr(mocked.mock, clock) + ms)
 
     mocked.mock.generation, mocked.mock.page_flags = generation, page_flags
+    mocked.mock.vmgenid = page_flags
     rng = mocked.new(reseed_interval_ms=interval, buffer_size=64) if interval else mocked.thread
     assert seeds_after(rng, BULK) == 1
     wait(limit - 1)
@@ -188,6 +189,16 @@ def test_bytes_made_during_a_fork_are_made_again(mocked, size):
     expected.generate(max(size, 128))
     expected.reseed(entropy(2), b"")
     assert rng.read(size) == expected.generate(max(size, 128))[:size]
+
+
+def test_a_fork_between_the_requests_of_a_stateless_call_is_noticed(mocked):
+    mocked.mock.fork_cannot_wipe = True
+    rng, expected = mocked.new(algorithm="aes256"), instantiated("aes256")
+    # The first request reads the clocks, and so does its seed.
+    mocked.mock.fork_at_clock = 3
+    expected.generate(65536), expected.generate(4464)
+    expected.reseed(entropy(2), b"")
+    assert rng.read(70000) == expected.generate(65536) + expected.generate(4464)
 
 
 def test_while_forks_never_rest_no_key_gives_the_output_away(mocked):

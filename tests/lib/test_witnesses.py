@@ -67,7 +67,12 @@ def test_the_kernels_word_is_dropped_on_doubt(mocked):
         ({"vmclock": 1}, UNDETECTED, b"vmclock"),
         ({"vmclock": 1, "cpu_byte": 7}, IMMEDIATE, b"vmclock"),
         ({"vmclock": 1, "cpu_byte": 7, "vdso_generation": 1}, IMMEDIATE, b"vmclock vdso"),
-        ({"vmclock": 1, "generation": 1, "page_flags": 1}, REPORTED, b"vmclock module"),
+        ({"vdso_generation": 1}, UNDETECTED, b"vdso"),
+        ({"vdso_generation": 1, "vmgenid": 1}, REPORTED, b"vdso"),
+        ({"fork_cannot_wipe": 1, "vmgenid": 1}, REPORTED, b"getrandom"),
+        ({"vmgenid": 1}, UNDETECTED, b"none"),
+        ({"generation": 1, "page_flags": CLONES_DETECTED, "vmgenid": 1}, REPORTED, b"module"),
+        ({"vmclock": 1, "generation": 1, "page_flags": 1}, UNDETECTED, b"vmclock module"),
         (
             {"vmclock": 1, "generation": 1, "page_flags": READS_DIFFER_AT_ONCE},
             IMMEDIATE,

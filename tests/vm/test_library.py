@@ -106,6 +106,7 @@ def test_a_module_that_is_loaded_later_is_found(guest):
         "threads no_call_is_a_cancellation_point",
         "jumps alone",
         "jumps beside_a_thread",
+        "jumps beside_abandoned_instances",
         f"ALLOWED='{system_calls_in_manual()}' sandbox default_generator",
     ],
     ids=lambda scenario: "-".join(scenario.split()[-2:]),

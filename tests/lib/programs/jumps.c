@@ -26,14 +26,24 @@ static int count_descriptors(void)
 	return count;
 }
 
-/* Were its descriptor closed under it, it would lose the device. */
+/* Were its descriptor closed under it, it would see -EBADF or -ENODEV. */
 static void *reseed_undisturbed(void *unused)
 {
 	while (!finished) {
+		int64_t error;
+
 		require(!fastrand_rng_reseed(NULL, NULL, 0));
-		require(status_of(NULL).flags & FASTRAND_STATUS_DEVICE);
+		error = status_of(NULL).device_error;
+		require(!error || error == -EBUSY);
 	}
 	return unused;
+}
+
+static void reseed_until_the_timer(struct fastrand_rng *rng, int round)
+{
+	setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 0 }, { 0, 1000 + round } }, NULL);
+	for (;;)
+		require(!fastrand_rng_reseed(rng, NULL, 0));
 }
 
 static void jump_out_of_a_thousand_seeds(bool beside_a_thread)
@@ -52,15 +62,33 @@ static void jump_out_of_a_thousand_seeds(bool beside_a_thread)
 	require(!pthread_sigmask(SIG_UNBLOCK, &alarm, NULL) &&
 		signal(SIGALRM, jump_out) != SIG_ERR);
 	sigsetjmp(way_out, 1);
-	if (jumps++ < 1000) {
-		setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 0 }, { 0, 1000 + jumps } }, NULL);
-		for (;;)
-			require(!fastrand_rng_reseed(NULL, NULL, 0));
-	}
+	if (jumps++ < 1000)
+		reseed_until_the_timer(NULL, jumps);
 	finished = true;
 	require(!thread || !pthread_join(thread, NULL));
 	require(!fastrand_rng_reseed(NULL, NULL, 0));
 	require(count_descriptors() == before && read(own, &jumps, 1) == 1);
+}
+
+/* An instance is left for good with the device open, which keeps every sweep from starting. */
+static void beside_abandoned_instances(void)
+{
+	static struct fastrand_rng *rng;
+	static int before, jumps;
+
+	require(signal(SIGALRM, jump_out) != SIG_ERR);
+	before = count_descriptors();
+	sigsetjmp(way_out, 1);
+	if (count_descriptors() == before) {
+		rng = new_instance(0);
+		reseed_until_the_timer(rng, jumps++);
+	}
+	jumps = 0;
+	sigsetjmp(way_out, 1);
+	if (jumps++ < 200)
+		reseed_until_the_timer(NULL, jumps);
+	require(count_descriptors() <= before + 9);
+	fastrand_rng_free(rng);
 }
 
 static void alone(void)
@@ -77,6 +105,7 @@ int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = { SCENARIO(alone),
 						     SCENARIO(beside_a_thread),
+						     SCENARIO(beside_abandoned_instances),
 						     { 0 } };
 
 	return run_scenario(scenarios, argc, argv);

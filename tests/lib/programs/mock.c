@@ -2,6 +2,7 @@
 #include "mock.h"
 
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 #include "lib/memory.h"
 #include "lib/processor.h"
 #include "lib/vdso.h"
+#include "lib/vmgenid.h"
 
 /* The build wraps each name that it finds here. */
 #define WRAP(name) extern __typeof__(name) __real_##name, __wrap_##name
@@ -20,6 +22,7 @@ WRAP(fr_cpu_random);
 WRAP(fr_devices_visit);
 WRAP(fr_forked_since);
 WRAP(fr_kernel_entropy);
+WRAP(fr_kernel_reports_clones);
 WRAP(fr_module_page);
 WRAP(fr_selftest);
 WRAP(fr_state_map);
@@ -30,6 +33,16 @@ WRAP(fr_vmclock_word);
 
 volatile struct mock mock;
 
+static void fork_and_wait(void)
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(0);
+	if (child < 0 || waitpid(child, NULL, 0) != child)
+		abort();
+}
+
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 {
 	bool real = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
@@ -37,6 +50,9 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 
 	if (mock.clocks_fail)
 		return -1;
+	/* Between two requests, which is where the coarse clock is read. */
+	if (clock == CLOCK_REALTIME_COARSE && mock.fork_at_clock && !--mock.fork_at_clock)
+		fork_and_wait();
 	if (!ms)
 		return __real_clock_gettime(clock, now);
 	*now = (struct timespec){ ms / 1000, ms % 1000 * 1000000 };
@@ -97,6 +113,11 @@ const volatile u64 *__wrap_fr_vdso_generation(void *state)
 	if (!mock.entropy_byte)
 		return __real_fr_vdso_generation(state);
 	return mock.vdso_is_unknown ? NULL : &mock.vdso_generation;
+}
+
+bool __wrap_fr_kernel_reports_clones(void)
+{
+	return mock.entropy_byte ? mock.vmgenid : __real_fr_kernel_reports_clones();
 }
 
 bool __wrap_fr_forked_since(unsigned long mark)

@@ -36,6 +36,10 @@ struct mock {
 	int64_t clocks_fail;
 	/* What the kernel answers in place of entropy. */
 	int64_t entropy_error;
+	/* With known entropy: whether the kernel's vmgenid driver is bound. */
+	int64_t vmgenid;
+	/* Not 0: the process forks at this reading of the coarse clocks, counted from now. */
+	int64_t fork_at_clock;
 };
 
 extern __attribute__((__visibility__("default"))) volatile struct mock mock;
