@@ -54,7 +54,8 @@ const volatile u64 *fr_vdso_generation(void *state)
 	const volatile u64 *copy = (const u64 *)state + COPY_OFFSET / sizeof(u64);
 	u8 unused;
 
-	if (!fr_vdso_draw(state, &unused, 1))
+	/* Early in boot a call waits for the kernel's generator, and leaves its state as it was. */
+	if (!fr_vdso_draw(state, &unused, 1) || (!*copy && !fr_vdso_draw(state, &unused, 1)))
 		return NULL;
 	for (size_t i = 0; i < FR_ARRAY_SIZE(readable_words); i++)
 		if (readable_words[i] && *copy && *readable_words[i] == *copy)
