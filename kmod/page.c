@@ -88,8 +88,14 @@ int fr_page_mmap(struct file *node, struct vm_area_struct *vma)
 		return -EPERM;
 	/* Without VM_MAYWRITE neither mprotect nor ptrace can write it. */
 	vm_flags_clear(vma, VM_MAYWRITE | VM_MAYEXEC);
-	/* VM_IO makes CRIU refuse it. A restored copy would promise to change, and never change. */
+	/*
+	 * A restored copy would promise to change, and never change. CRIU refuses I/O memory if that
+	 * looks private, and a private mapping that is never written still follows its page. Only a
+	 * file opened for writing gives VM_SHARED, which the kernel counts and which has to stay.
+	 */
 	vm_flags_set(vma, VM_DONTEXPAND | VM_IO);
+	if (!(vma->vm_flags & VM_SHARED))
+		vm_flags_clear(vma, VM_MAYSHARE);
 	/* The vmclock mapping never faults: fork copies it, and madvise cannot drop it. */
 	if (wants_vmclock)
 		err = remap_pfn_range(vma, vma->vm_start, vmclock_frame, PAGE_SIZE,
