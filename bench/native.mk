@@ -15,3 +15,11 @@ bench-native: ## Time the library beside getrandom, OpenSSL, libsodium and three
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_bench)
 	@$(MAKE) -j $(JOBS) $(NATIVE_BENCH)
 	@$(PYTHON) -m bench.native
+
+$(BUILD)/bench/compare: $(call objects,release,bench/compare.c)
+	$(call link) -ldl
+
+.PHONY: compare-library
+
+compare-library: library $(BUILD)/bench/compare ## Time the library against another build (WITH=FILE.so)
+	@$(BUILD)/bench/compare $(abspath $(WITH) $(BUILD)/libfastrand.so)
