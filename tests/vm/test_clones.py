@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.vm.cloning import NO_RANDOM_INSTRUCTION, boot_for_cloning
 from tests.vm.helpers import (
     SYSFS,
     cases,
@@ -18,29 +19,16 @@ from tests.vm.helpers import (
     shown,
 )
 from tests.vm.targets import TARGETS
-from tools.guest.clones import DRAW_PORTS, DRAWER, VMCLOCK, VMGENID, Drawer, find_shared_draws
+from tools.guest.clones import VMCLOCK, VMGENID, Drawer, find_shared_draws
 
 DETECTED, HAS_VMCLOCK, DIFFER_AT_ONCE = 1 << 0, 1 << 2, 1 << 3
-NO_RANDOM_INSTRUCTION = ["-rdrand", "-rdseed"]
-# Time follows the instructions, so two clones read the same clocks, and those cannot save a seed.
-SAME_CLOCKS = ["-icount", "shift=0,sleep=off"]
 
 
 @contextmanager
 def booted(target, devices, cpus, cpu_features=(), kernel_arguments=(), test_build=False):
     need_x86(target)
     image = image_with(target, "mappings", "page_flags", test_build=test_build)
-    image.add_program(DRAWER)
-    arguments = [*devices, *DRAW_PORTS, *(SAME_CLOCKS if cpus == 1 else [])]
-    with target.boot(
-        image,
-        qemu_arguments=arguments,
-        cpus=cpus,
-        cpu_features=list(cpu_features),
-        kernel_arguments=list(kernel_arguments),
-        emulate=True,
-        memory_mib=256,
-    ) as guest:
+    with boot_for_cloning(target, image, devices, cpus, cpu_features, kernel_arguments) as guest:
         # No reseed may come by itself while the clones are compared.
         load(guest, f"reseed_interval=86400 reseed_bytes={1 << 62}")
         yield guest

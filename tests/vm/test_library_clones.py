@@ -1,15 +1,14 @@
 """One snapshot, restored twice, in the middle of a loop of the library's 16-byte draws."""
 
 import json
-from contextlib import contextmanager
 
 import pytest
 
 from tests.lib.binding import IMMEDIATE, PROGRAMS, REPORTED, UNDETECTED
+from tests.vm.cloning import NO_RANDOM_INSTRUCTION, boot_for_cloning
 from tests.vm.helpers import load, need_option, need_x86
 from tests.vm.targets import CHOSEN, TARGETS
-from tests.vm.test_clones import NO_RANDOM_INSTRUCTION, SAME_CLOCKS
-from tools.guest.clones import DRAW_PORTS, DRAWER, VMCLOCK, VMGENID, Drawer, find_shared_draws
+from tools.guest.clones import VMCLOCK, VMGENID, Drawer, find_shared_draws
 
 CPUS = pytest.mark.parametrize("cpus", [pytest.param(1, marks=pytest.mark.slow), 2])
 
@@ -20,22 +19,12 @@ def target(request):
     return TARGETS[request.param]
 
 
-@contextmanager
 def booted(target, devices, cpus, cpu_features=()):
     need_x86(target)
     image = target.image()
-    image.add_program(DRAWER)
     image.add_program(PROGRAMS / "steps")
     image.add_modules("ptp_vmclock")
-    with target.boot(
-        image,
-        qemu_arguments=[*devices, *DRAW_PORTS, *(SAME_CLOCKS if cpus == 1 else [])],
-        cpus=cpus,
-        cpu_features=list(cpu_features),
-        emulate=True,
-        memory_mib=256,
-    ) as guest:
-        yield guest
+    return boot_for_cloning(target, image, devices, cpus, cpu_features)
 
 
 def promise(guest):
