@@ -100,7 +100,7 @@ static void durations_cover_their_range(void **state)
 {
 	const struct timespec low = { 1, 999999998 }, high = { 2, 1 };
 	const struct timespec bad[] = { { -1, 0 }, { 0, -1 }, { 0, 1000000000 } };
-	struct timespec out;
+	struct timespec out = { 0 };
 	unsigned int seen = 0;
 
 	(void)state;
