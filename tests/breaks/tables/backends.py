@@ -33,6 +33,6 @@ BREAKS = [
     Break("A key is set without borrowing the vector registers", "kmod/cipher_builtin.c",
           "FR_WITH_VECTORS(err = builtin->set_key(cipher, key, key_len));",
           "err = builtin->set_key(cipher, key, key_len);",
-          "vm/vector_code.py", "preemption and builtin"),
+          "vm/vector_code.py", "setting_a_key and builtin"),
 ]
 # fmt: on

@@ -113,6 +113,18 @@ CASE(a_read_keeps_the_callers_registers)
 	}
 }
 
+/* Other requests start with keystream, which saves the registers for whatever follows it. */
+CASE(so_does_one_that_starts_by_setting_a_key)
+{
+	const uint32_t flags = FASTRAND_FILE_PREDICTION_RESISTANCE;
+	int fd = open_pinned();
+	uint64_t seed = 1;
+
+	assert_return_code(ioctl(fd, FASTRAND_IOC_SET_FLAGS, &flags), errno);
+	for (int i = 0; i < 10; i++)
+		assert_true(registers_survive((struct interval){ fd, 16, 0 }, &seed));
+}
+
 /* Loses the CPU to the other readers again and again, until it has been preempted enough. */
 static bool survives_preemption(struct interval interval, uint64_t seed)
 {
@@ -158,6 +170,7 @@ int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
 		cmocka_unit_test(a_read_keeps_the_callers_registers),
+		cmocka_unit_test(so_does_one_that_starts_by_setting_a_key),
 		cmocka_unit_test(preemption_among_readers_keeps_everyones_registers),
 	};
 
