@@ -26,6 +26,7 @@ run_probe() {
 # Whether the error $2 of the probe $1 is one that its package would mend.
 is_absent() {
 	case $1 in
+	/*) true ;;
 	cc) [ "${CC:-cc}" = cc ] && ! command -v cc >/dev/null ;;
 	pkg-config) [ "$pkg_config" = pkg-config ] && ! command -v pkg-config >/dev/null ;;
 	*.pc) is_absent pkg-config || [[ $2 =~ Package\ \'?"${1%.pc}"\'?\ (was\ )?not\ found ]] ;;
@@ -56,7 +57,7 @@ for need in "$@"; do
 		exit 1
 	fi
 	missing[${need%%:*}]=$probe
-	[[ $probe != *.h && $probe != *.pc ]] || errors+=${error%%$'\n'*}$'\n'
+	[[ $probe == /* || ($probe != *.h && $probe != *.pc) ]] || errors+=${error%%$'\n'*}$'\n'
 done
 [ ${#missing[@]} -gt 0 ] || exit 0
 

@@ -55,6 +55,11 @@ def test_a_probe_looks_where_the_build_will(tmp_path, variable):
     make("all", "MAKE=true", "NEEDS_build=a:elsewhere.h", f"{variable}=-I{tmp_path}")
 
 
+@pytest.mark.parametrize("name", ["absent.h", "absent.pc", "absent"])
+def test_a_missing_path_names_its_package_whatever_its_ending(tmp_path, name):
+    assert check(f"libelsewhere-dev:{tmp_path / name}", status=1).startswith("Missing: libelse")
+
+
 def test_pkg_config_may_be_another_program(tmp_path):
     (tmp_path / "elsewhere.pc").write_text("Name: a\nDescription: a\nVersion: 1\n")
     assert "libelsewhere-dev" in check("libelsewhere-dev:elsewhere.pc", status=1)
