@@ -39,10 +39,10 @@ BREAKS = [
     Break("Daemon: its socket open to everyone", "daemon/stats/listener.c",
           "{ htole16(ACL_OTHER), 0, 0 }", "{ htole16(ACL_OTHER), read_write, 0 }",
           "daemon/test_http.py", "both_groups_may_use_the_socket"),
-    Break("Status: a failed self-test passes the check", "cli/status/module.c",
+    Break("Status: a failed self-test passes the check", "cli/commands/status/module.c",
           'if (!strcmp(module->selftest, "failed"))', "if (0)",
           "cli/test_status.py", "the_modules_selftests"),
-    Break("Status: a failed source passes the check", "cli/status/daemon.c",
+    Break("Status: a failed source passes the check", "cli/commands/status/daemon.c",
           "check_details(report, status);", "",
           "cli/test_status.py", "check_fails_for_what_the_daemon_reports"),
 ]

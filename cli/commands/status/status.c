@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "cli/command.h"
-#include "cli/status/report.h"
+#include "cli/commands/status/report.h"
 
 #define EXIT_HEALTH_UNKNOWN 3
 

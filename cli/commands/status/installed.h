@@ -3,7 +3,7 @@
 #ifndef CLI_STATUS_INSTALLED_H
 #define CLI_STATUS_INSTALLED_H
 
-#include "cli/status/report.h"
+#include "cli/commands/status/report.h"
 
 /* Strings are empty where unknown. */
 struct installed_module {

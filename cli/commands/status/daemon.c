@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "cli/clock.h"
-#include "cli/status/report.h"
+#include "cli/commands/status/report.h"
 
 #define SOCKET_PATH "/run/fastrand/fastrandd.sock"
 #define TIMEOUT_SECONDS 2

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "cli/status/report.h"
+#include "cli/commands/status/report.h"
 
 #define LABEL_WIDTH 19
 #define LINE_WIDTH 80

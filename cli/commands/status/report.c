@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "cli/status/report.h"
+#include "cli/commands/status/report.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/generator.h"
-#include "cli/status/report.h"
+#include "cli/commands/status/report.h"
 #include "fastrand.h"
 
 #define VMCLOCK_PATH "/dev/vmclock0"

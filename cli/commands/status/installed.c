@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "cli/status/installed.h"
+#include "cli/commands/status/installed.h"
 
 #include <fcntl.h>
 #include <spawn.h>

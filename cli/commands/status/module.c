@@ -6,7 +6,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "cli/status/installed.h"
+#include "cli/commands/status/installed.h"
 #include "fastrand_ioctl.h"
 #include "sysfs/sysfs.h"
 
