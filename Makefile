@@ -17,6 +17,7 @@ TEST_PRODUCTS :=  # built by `make test` as well
 
 # What each job needs, as DEBIAN-PACKAGE:PROBE (see tools/deps.sh).
 NEEDS_build := gcc:cc libc6-dev:stdio.h pkgconf:pkg-config
+NEEDS_optional :=  # those of NEEDS_build that `make deps` installs, but a build can do without
 NEEDS_guest :=
 NEEDS_test :=
 NEEDS_bench :=
@@ -30,7 +31,7 @@ include mk/lint.mk
 .PHONY: all products deps clean help
 
 all: ## Build the command, the daemon, the library and, given kernel headers, the module
-	@tools/deps.sh --check $(NEEDS_build)
+	@tools/deps.sh --check $(filter-out $(NEEDS_optional),$(NEEDS_build))
 	@$(MAKE) products host-kmod
 
 products: $(PRODUCTS)

@@ -1,12 +1,40 @@
-# For their headers. The libraries are loaded on first use, so packages must depend on them by name.
+# The command builds without these, and then leaves out what needs them. WITH_GMP and WITH_JANSSON,
+# yes or no, override the probes. GMP is loaded on first use, so packages must depend on it by name.
 NEEDS_build += libgmp-dev:gmp.h libjansson-dev:jansson.pc
+NEEDS_optional += libgmp-dev:gmp.h
 
-CLI_SOURCES := $(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c sysfs/*.c)
+JANSSON_CFLAGS = $(call pkg_cflags,jansson 2>/dev/null)
+JANSSON_LIBS = $(call pkg_libs,jansson 2>/dev/null || echo -ljansson)
+WITH_GMP ?= $(call can_link,gmp.h,sizeof(mpz_t))
+WITH_JANSSON ?= $(call can_link,jansson.h,json_null(),$(JANSSON_CFLAGS) $(JANSSON_LIBS))
+CLI_WITHOUT := $(strip $(if $(filter yes,$(WITH_GMP)),,GMP) $(if $(filter yes,$(WITH_JANSSON)),,JANSSON))
+
+CLI_SOURCES_GMP := cli/commands/prime.c cli/lazy.c
+CLI_SOURCES_JANSSON := cli/commands/status/% sysfs/%
+CLI_NOTE_GMP := built without GMP (libgmp-dev), the command leaves out prime
+CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status and verify --json
+
+CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \
+	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c sysfs/*.c))
 # Lazy binding would save the vector registers, output and all, on the stack.
-CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl
+CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl $(if $(filter JANSSON,$(CLI_WITHOUT)),,$(JANSSON_LIBS))
 PRODUCTS += $(BUILD)/fastrand
+
+# Rewritten only when a library comes or goes, which then rebuilds the command.
+CLI_RECORD := $(BUILD)/obj/cli-libraries
+ifneq ($(file <$(CLI_RECORD)),without: $(CLI_WITHOUT))
+.PHONY: $(CLI_RECORD)
+endif
+$(CLI_RECORD):
+	@mkdir -p $(@D)
+	@echo 'without: $(CLI_WITHOUT)' >$@
+
+CLI_OBJECTS := $(foreach flavour,release sanitized,$(call objects,$(flavour),$(filter cli/%,$(CLI_SOURCES))))
+$(CLI_OBJECTS): $(CLI_RECORD)
+$(CLI_OBJECTS): EXTRA_FLAGS = $(JANSSON_CFLAGS) $(addprefix -DWITHOUT_,$(CLI_WITHOUT))
 
 # With the static library, so that it runs from the build folder.
 $(BUILD)/fastrand: LIBS = $(CLI_LIBS)
 $(BUILD)/fastrand: $(call objects,release,$(CLI_SOURCES)) $(BUILD)/libfastrand.a
 	$(call link)
+	@$(foreach library,$(CLI_WITHOUT),echo '  NOTE    $(CLI_NOTE_$(library))';)

@@ -6,7 +6,6 @@
 #include "cli/command.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "cli/message.h"
@@ -82,17 +81,23 @@ static char **take_short_options(const struct command *command, char **word)
 	return word;
 }
 
+static void refuse_if_left_out(const struct command *command)
+{
+	if (!command->flags)
+		command->run(NULL);
+}
+
 void command_run(const struct command *command, char **words)
 {
-	char *operands[MAX_OPERANDS] = { NULL };
+	char **operands = words; /* gathered in place, behind the word being read */
 	bool options_ended = false;
 	int count = 0;
 
+	refuse_if_left_out(command);
 	for (char **word = words; *word && !help_flag.value; word++) {
 		if (options_ended || !is_option(*word)) {
-			if (count < MAX_OPERANDS)
-				operands[count] = *word;
-			count++;
+			operands[count++] = *word;
+			options_ended |= command->options_first;
 		} else if (!strcmp(*word, "--")) {
 			options_ended = true;
 		} else if ((*word)[1] == '-') {
@@ -101,6 +106,7 @@ void command_run(const struct command *command, char **words)
 			word = take_short_options(command, word);
 		}
 	}
+	operands[count] = NULL;
 	if (help_flag.value)
 		command_print_help(command);
 	else if (count < command->min_operands || count > command->max_operands)
@@ -124,6 +130,7 @@ static void print_flag(const struct flag *flag)
 
 void command_print_help(const struct command *command)
 {
+	refuse_if_left_out(command);
 	printf("Usage: fastrand %s [OPTION]...%s\n\n%s.\n%s\nOptions:\n", command->name,
 	       command->operands, command->summary, command->details);
 	for (struct flag *const *flag = command->flags; *flag; flag++)

@@ -3,9 +3,11 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include <limits.h>
+#include <stdbool.h>
 #include <stdint.h>
 
-#define MAX_OPERANDS 2
+#define ANY_NUMBER INT_MAX /* of operands */
 
 struct flag {
 	const char *name;
@@ -20,12 +22,14 @@ struct command {
 	const char *name;
 	const char *operands;
 	int min_operands, max_operands;
+	/* The first operand ends the options: the rest is another program's command line. */
+	bool options_first;
 	const char *summary;
 	const char *details;
 	const char *examples;
-	struct flag *const *flags; /* ends with NULL */
-	/* Operands that were left out are NULL. It returns only on success. */
-	void (*run)(char *const operands[MAX_OPERANDS]);
+	struct flag *const *flags; /* ends with NULL; is NULL if the build leaves the command out */
+	/* @operands ends with NULL, as argv does. It returns only on success. */
+	void (*run)(char *const operands[]);
 };
 
 #define FLAGS(...) ((struct flag *const[]){ __VA_ARGS__, NULL })

@@ -48,13 +48,21 @@ static inline uint64_t hex_digits(uint64_t word)
 	return values + EACH('0') + at_least(values, 10) * ('a' - '9' - 1);
 }
 
-static inline uint64_t base64_digits(uint64_t word)
+static inline uint64_t base32_digits(uint64_t word)
+{
+	uint64_t values = spread(word, 5);
+
+	return values + EACH('A') - at_least(values, 26) * ('Z' + 1 - '2');
+}
+
+/* The last two digits differ between the alphabets. @digit62 comes before both '0' and @digit63. */
+static inline uint64_t base64_digits(uint64_t word, char digit62, char digit63)
 {
 	uint64_t values = spread(word, 6);
 
 	return values + EACH('A') + at_least(values, 26) * ('a' - 'Z' - 1) -
-	       at_least(values, 52) * ('z' + 1 - '0') - at_least(values, 62) * ('9' + 1 - '+') +
-	       at_least(values, 63) * ('/' - '+' - 1);
+	       at_least(values, 52) * ('z' + 1 - '0') - at_least(values, 62) * ('9' + 1 - digit62) +
+	       at_least(values, 63) * (digit63 - digit62 - 1);
 }
 
 size_t encode_hex(uint8_t *out, const uint8_t *in, size_t len)
@@ -67,23 +75,57 @@ size_t encode_hex(uint8_t *out, const uint8_t *in, size_t len)
 	return 2 * len;
 }
 
-size_t encode_base64(uint8_t *out, const uint8_t *in, size_t len)
+static inline size_t encode_unpadded(uint8_t *out, const uint8_t *in, size_t len, char digit62,
+				     char digit63)
 {
 	size_t written = 0;
 
 	/* A whole word loads faster than the six bytes that are used of it. */
 	for (; len >= 8; in += 6, len -= 6, written += 8)
-		store(out + written, base64_digits(load(in, 8)), 8);
+		store(out + written, base64_digits(load(in, 8), digit62, digit63), 8);
 	while (len) {
 		size_t taken = len < 3 ? len : 3;
 
-		memset(out + written, '=', 4);
-		store(out + written, base64_digits(load(in, taken)), taken + 1);
+		store(out + written, base64_digits(load(in, taken), digit62, digit63), taken + 1);
 		in += taken;
 		len -= taken;
-		written += 4;
+		written += taken + 1;
 	}
 	return written;
+}
+
+static size_t pad(uint8_t *out, size_t written, size_t multiple)
+{
+	while (written % multiple)
+		out[written++] = '=';
+	return written;
+}
+
+size_t encode_base64(uint8_t *out, const uint8_t *in, size_t len)
+{
+	return pad(out, encode_unpadded(out, in, len, '+', '/'), 4);
+}
+
+size_t encode_base64url(uint8_t *out, const uint8_t *in, size_t len)
+{
+	return encode_unpadded(out, in, len, '-', '_');
+}
+
+size_t encode_base32(uint8_t *out, const uint8_t *in, size_t len)
+{
+	size_t written = 0;
+
+	for (; len >= 8; in += 5, len -= 5, written += 8)
+		store(out + written, base32_digits(load(in, 8)), 8);
+	while (len) {
+		size_t taken = len < 5 ? len : 5, digits = (8 * taken + 4) / 5;
+
+		store(out + written, base32_digits(load(in, taken)), digits);
+		in += taken;
+		len -= taken;
+		written += digits;
+	}
+	return pad(out, written, 8);
 }
 
 size_t encode_binary(uint8_t *out, const uint8_t *in, size_t len)

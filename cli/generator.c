@@ -159,7 +159,7 @@ void generate_lines(item_maker *make, size_t size, const void *context)
 	while (count--) {
 		size_t len = make(rng, line, size, context);
 
-		line[len] = '\n';
+		line[len] = line_ending();
 		output_write(line, len + 1);
 		progress_add(1);
 	}

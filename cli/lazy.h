@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Calls into a shared library that is loaded on first use. Linking GMP and Jansson in the usual
- * way would add about a quarter to the time of every short run, for the sake of two subcommands.
+ * Calls into a shared library that is loaded on first use. Linking GMP in the usual way would
+ * slow every short run, for the sake of one subcommand.
  */
 #ifndef CLI_LAZY_H
 #define CLI_LAZY_H

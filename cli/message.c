@@ -58,3 +58,9 @@ void fail_usage(const char *format, ...)
 	va_end(arguments);
 	exit(EXIT_USAGE);
 }
+
+void fail_left_out(const char *job, const char *library, const char *package)
+{
+	fail("%s is left out, since fastrand was built without %s; install it (on Debian: sudo apt install %s) and build again",
+	     job, library, package);
+}

@@ -21,6 +21,7 @@
 struct flag output_flag = { "output", 'o', "FILE", "Write to FILE; a new one gets mode 0600",
 			    NULL };
 struct flag quiet_flag = { "quiet", 'q', NULL, "Show no progress", NULL };
+struct flag zero_flag = { "zero-terminated", 'z', NULL, "Lines end in NUL, not in LF", NULL };
 
 static int fd = STDOUT_FILENO;
 static const char *path; /* NULL for standard output */

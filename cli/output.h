@@ -15,7 +15,13 @@ enum output_kind {
 	OUTPUT_WHOLE, /* text that replaces a regular file only once it is complete */
 };
 
-extern struct flag output_flag, quiet_flag;
+extern struct flag output_flag, quiet_flag, zero_flag;
+
+/* LF, or NUL with -z. */
+static inline char line_ending(void)
+{
+	return zero_flag.value ? '\0' : '\n';
+}
 
 /* This may empty a file: check every argument first. @total and @unit are progress_start()'s. */
 void output_open(enum output_kind kind, double total, enum progress_unit unit);

@@ -6,7 +6,7 @@ fastrand - fast, secure random bytes, numbers and identifiers
 
 # SYNOPSIS
 
-*fastrand* *bytes* [_SIZE_] [*--hex* | *--base64*] [*--threads* _N_]++
+*fastrand* *bytes* [_SIZE_] [*--hex* | *--base64* | *--base64url* | *--base32*] [*--threads* _N_]++
 *fastrand* *bits* _N_ [*--text*]++
 *fastrand* *int* _LOW_ _HIGH_++
 *fastrand* *uuid* [*--v7*]++
@@ -37,6 +37,10 @@ A value that overflows 64 bits is an error.
 
 *-n*, *--count* _COUNT_
 	Give _COUNT_ results instead of one. Text results are printed one a line.
+
+*-z*, *--zero-terminated*
+	Lines end in NUL, not in LF, both those printed and those read. Encodings
+	and byte order marks are then not looked for.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_; *-* is standard output. A new file gets mode 0600. An
@@ -78,9 +82,10 @@ A value that overflows 64 bits is an error.
 Writes _SIZE_ random bytes, or writes without end. Raw bytes are refused on a
 terminal.
 
-*--hex*, *--base64*
-	Print _SIZE_ bytes as one line of lower-case hexadecimal or of padded base64
-	(RFC 4648).
+*--hex*, *--base64*, *--base64url*, *--base32*
+	Print _SIZE_ bytes as one line, in an encoding of RFC 4648. Hexadecimal is in
+	lower case. Base64 and base32 are padded with *=*; base64url is not, so it
+	goes into a URL as it is.
 
 *-t*, *--threads* _N_
 	Generate and encode on _N_ threads, from 1 to 256. Each takes about 0.5 MiB
@@ -147,9 +152,6 @@ whole. It keeps its permissions and access control list, and its owner and group
 where the user may set them. Other hard links keep the old contents. A symbolic
 link is followed, and refused if it leads nowhere. A FIFO or character device is
 written to directly.
-
-*-z*, *--zero-terminated*
-	Lines end in NUL. Encodings and byte order marks are then not looked for.
 
 ## prime BITS
 
@@ -392,8 +394,9 @@ command exits, though not when a signal kills it. Its buffers are not locked
 against swap. Where the kernel offers huge pages, *bytes* hands a pipe whole
 pages in place of a copy. It never writes to those again, and only unmaps them.
 
-*prime* loads _libgmp.so.10_, and *status* loads _libjansson.so.4_ and runs
-*modinfo*(8). The other subcommands need only the C library.
+*prime* loads _libgmp.so.10_, and *status* runs *modinfo*(8). A build without GMP
+leaves out *prime*, and one without Jansson leaves out *status* and *verify
+--json*. Asking for what is left out is a failure that names the library.
 
 # SEE ALSO
 

@@ -14,6 +14,10 @@ objects = $(patsubst %.c,$(BUILD)/obj/$(1)/%.o,$(2))
 # Run by the recipe's shell, so that `make deps` can come first in the same invocation.
 pkg_cflags = $$($(PKG_CONFIG) --cflags $(1))
 pkg_libs = $$($(PKG_CONFIG) --libs $(1))
+# $(call can_link,HEADER,EXPRESSION,FLAGS) is yes or no.
+can_link = $(shell trial=$$(mktemp) && echo 'int main(void) { return !$(2); }' | \
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -include $(1) -xc - $(3) -o "$$trial" 2>/dev/null && \
+	echo yes || echo no; rm -f "$$trial")
 
 # Targets set EXTRA_FLAGS and LIBS for themselves.
 define compile

@@ -140,7 +140,7 @@ static void measure_device(const char *path, bool is_the_modules)
 	close(source.fd);
 }
 
-static void run_bench(char *const operands[MAX_OPERANDS])
+static void run_bench(char *const operands[])
 {
 	(void)operands;
 	buffer_extend(&scratch, LARGE);

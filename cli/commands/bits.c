@@ -2,6 +2,7 @@
 #include "cli/buffer.h"
 #include "cli/encode.h"
 #include "cli/generator.h"
+#include "cli/message.h"
 
 #define PIECE_BITS ((size_t)8 << 17)
 
@@ -26,16 +27,19 @@ static void write_bits(struct fastrand_rng *rng, uint64_t remaining)
 		remaining -= bits;
 	}
 	if (text_flag.value)
-		output_write("\n", 1);
+		output_write(&(char){ line_ending() }, 1);
 }
 
-static void run_bits(char *const operands[MAX_OPERANDS])
+static void run_bits(char *const operands[])
 {
 	uint64_t bits = size_argument("number of bits", operands[0], 0, UINT64_MAX);
 	uint64_t bytes = bits / 8 + (bits % 8 != 0), count = requested_count();
 	size_t room = bits < PIECE_BITS ? (size_t)bytes : PIECE_BITS / 8;
-	struct fastrand_rng *rng = generator_open();
+	struct fastrand_rng *rng;
 
+	if (zero_flag.value && !text_flag.value)
+		fail_usage("-z ends lines, and packed bits have none; ask for --text");
+	rng = generator_open();
 	buffer_extend(&packed, room);
 	if (text_flag.value)
 		buffer_extend(&text, 8 * room);
@@ -55,6 +59,6 @@ const struct command bits_command = {
 	.examples = "  fastrand bits 12 --text\n"
 		    "  fastrand bits 1 --text -n 10\n"
 		    "  fastrand bits 1000001 -o sample.bin\n",
-	.flags = FLAGS(&text_flag, &count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&text_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_bits,
 };

@@ -17,6 +17,7 @@
  * hides the cost of a write() and still fits a level 2 cache.
  */
 #define CHUNK_SIZE ((size_t)6 * 65536)
+#define BASE32_CHUNK_SIZE ((size_t)5 * 65536) /* base32 needs a multiple of 5 */
 #define MIN_CHUNKS_TO_GIVE 8 /* enough to repay a huge page */
 #define THREAD_STACK_SIZE ((size_t)256 << 10)
 
@@ -26,6 +27,7 @@ struct run {
 	bool gives_pages; /* to a pipe, in place of a copy */
 	uint64_t start; /* of the first chunk, in the stream */
 	uint64_t chunks;
+	size_t chunk_size;
 
 	pthread_mutex_t lock;
 	pthread_cond_t turn_changed;
@@ -43,6 +45,9 @@ struct worker {
 
 static struct flag hex_flag = { "hex", 0, NULL, "Print as hexadecimal, on one line", NULL };
 static struct flag base64_flag = { "base64", 0, NULL, "Print as base64, on one line", NULL };
+static struct flag base64url_flag = { "base64url", 0, NULL,
+				      "Print as base64 with - and _, and no padding", NULL };
+static struct flag base32_flag = { "base32", 0, NULL, "Print as base32, on one line", NULL };
 static struct flag threads_flag = { "threads", 't', "N", "Generate on N threads instead of one",
 				    NULL };
 
@@ -101,15 +106,15 @@ static void *work(void *argument)
 	uint64_t chunk;
 
 	while (claim_chunk(run, &chunk)) {
-		size_t len = CHUNK_SIZE;
+		size_t len = run->chunk_size;
 		uint8_t *fresh = run->gives_pages ? fresh_take(len) : NULL;
-		const uint8_t *data = produce(worker, run->start + chunk * CHUNK_SIZE,
+		const uint8_t *data = produce(worker, run->start + chunk * run->chunk_size,
 					      fresh ? fresh : worker->raw.data, &len);
 
 		if (run->seeded && !await_turn(run, chunk))
 			break;
 		finish_chunk(run, fresh ? output_give(data, len) : output_write_direct(data, len));
-		progress_add(CHUNK_SIZE);
+		progress_add(run->chunk_size);
 	}
 	return NULL;
 }
@@ -135,7 +140,7 @@ static void write_chunks(struct run *run, struct worker *workers, size_t threads
 	fresh_release();
 	if (run->error)
 		output_fail(run->error);
-	run->start += run->chunks * CHUNK_SIZE;
+	run->start += run->chunks * run->chunk_size;
 }
 
 static void write_tail(struct run *run, struct worker *worker, size_t size)
@@ -145,17 +150,26 @@ static void write_tail(struct run *run, struct worker *worker, size_t size)
 
 	output_write(data, len);
 	if (run->encode)
-		output_write("\n", 1);
+		output_write(&(char){ line_ending() }, 1);
 	run->start += size;
 	progress_add(size);
 }
 
 static encoder *requested_encoder(void)
 {
-	if (hex_flag.value && base64_flag.value)
-		fail_usage("give only one of --hex and --base64");
+	int given = !!hex_flag.value + !!base64_flag.value + !!base64url_flag.value +
+		    !!base32_flag.value;
+
+	if (given > 1)
+		fail_usage("give only one of --hex, --base64, --base64url and --base32");
+	if (!given && zero_flag.value)
+		fail_usage("-z ends lines, and raw bytes have none; ask for text, as with --hex");
 	if (hex_flag.value)
 		return encode_hex;
+	if (base32_flag.value)
+		return encode_base32;
+	if (base64url_flag.value)
+		return encode_base64url;
 	return base64_flag.value ? encode_base64 : NULL;
 }
 
@@ -170,7 +184,7 @@ static size_t useful_threads(uint64_t chunks)
 	return (size_t)threads;
 }
 
-static void run_bytes(char *const operands[MAX_OPERANDS])
+static void run_bytes(char *const operands[])
 {
 	static struct worker workers[MAX_GENERATORS];
 	static struct run run = { .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -178,7 +192,7 @@ static void run_bytes(char *const operands[MAX_OPERANDS])
 	bool endless = !operands[0];
 	uint64_t size = endless ? 0 : size_argument("size", operands[0], 0, UINT64_MAX);
 	uint64_t count = requested_count();
-	size_t tail = (size_t)(size % CHUNK_SIZE), threads, room;
+	size_t tail, threads, room;
 	struct fastrand_rng *const *instances;
 
 	if (endless && count_flag.value)
@@ -186,8 +200,10 @@ static void run_bytes(char *const operands[MAX_OPERANDS])
 			   count_flag.value);
 	run.encode = requested_encoder();
 	run.seeded = generator_is_seeded();
-	run.chunks = endless ? UINT64_MAX : size / CHUNK_SIZE;
-	room = run.chunks ? CHUNK_SIZE : tail;
+	run.chunk_size = base32_flag.value ? BASE32_CHUNK_SIZE : CHUNK_SIZE;
+	run.chunks = endless ? UINT64_MAX : size / run.chunk_size;
+	tail = (size_t)(size % run.chunk_size);
+	room = run.chunks ? run.chunk_size : tail;
 	threads = useful_threads(run.chunks);
 	instances = generator_open_many(threads);
 	for (size_t i = 0; i < threads; i++) {
@@ -195,7 +211,7 @@ static void run_bytes(char *const operands[MAX_OPERANDS])
 		workers[i].rng = instances[i];
 		buffer_extend(&workers[i].raw, room);
 		if (run.encode)
-			buffer_extend(&workers[i].text, 2 * room + 2);
+			buffer_extend(&workers[i].text, 2 * room + 8);
 	}
 
 	output_open(run.encode ? OUTPUT_TEXT : OUTPUT_BINARY, (double)size * (double)count,
@@ -221,6 +237,7 @@ const struct command bytes_command = {
 		    "  fastrand bytes 32 -o secret.key\n"
 		    "  fastrand bytes 16 --hex -n 5\n"
 		    "  fastrand bytes 10M --seed 'trial 7' | sha256sum\n",
-	.flags = FLAGS(&hex_flag, &base64_flag, &threads_flag, &count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&hex_flag, &base64_flag, &base64url_flag, &base32_flag, &threads_flag,
+		       &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_bytes,
 };

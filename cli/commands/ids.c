@@ -44,7 +44,7 @@ static size_t make_uuid(struct fastrand_rng *rng, char *out, size_t size, const 
 	return size - 1;
 }
 
-static void run_uuid(char *const operands[MAX_OPERANDS])
+static void run_uuid(char *const operands[])
 {
 	(void)operands;
 	generate_lines(make_uuid, FASTRAND_UUID_TEXT_SIZE, NULL);
@@ -79,7 +79,7 @@ static struct fastrand_alphabet *requested_alphabet(void)
 	return alphabet;
 }
 
-static void run_nanoid(char *const operands[MAX_OPERANDS])
+static void run_nanoid(char *const operands[])
 {
 	size_t length = requested_length(FASTRAND_NANOID_LENGTH, 1);
 	struct fastrand_alphabet *alphabet = requested_alphabet();
@@ -100,7 +100,7 @@ static size_t make_token(struct fastrand_rng *rng, char *out, size_t size, const
 	return size - 1;
 }
 
-static void run_token(char *const operands[MAX_OPERANDS])
+static void run_token(char *const operands[])
 {
 	(void)operands;
 	generate_lines(make_token, requested_length(MIN_TOKEN_LENGTH, MIN_TOKEN_LENGTH) + 1, NULL);
@@ -113,7 +113,7 @@ const struct command uuid_command = {
 	.details = "They follow RFC 9562, and are version 4 unless --v7 is given.\n",
 	.examples = "  fastrand uuid\n"
 		    "  fastrand uuid --v7 -n 1000 -o keys.txt\n",
-	.flags = FLAGS(&v7_flag, &count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&v7_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_uuid,
 };
 
@@ -124,7 +124,7 @@ const struct command nanoid_command = {
 	.details = "By default each is 21 characters of A-Z, a-z, 0-9, '-' and '_': 126 bits.\n",
 	.examples = "  fastrand nanoid -n 3\n"
 		    "  fastrand nanoid --alphabet 0123456789 --length 6\n",
-	.flags = FLAGS(&alphabet_flag, &length_flag, &count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&alphabet_flag, &length_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_nanoid,
 };
 
@@ -136,6 +136,6 @@ const struct command token_command = {
 		"Each is 26 characters of A-Z and 2-7, which hold 130 bits, or longer if asked.\n",
 	.examples = "  fastrand token\n"
 		    "  fastrand token --length 52 -o api.token\n",
-	.flags = FLAGS(&length_flag, &count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&length_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_token,
 };

@@ -46,7 +46,7 @@ static struct integer bound_argument(const char *name, const char *text)
 	return bound;
 }
 
-static void run_int(char *const operands[MAX_OPERANDS])
+static void run_int(char *const operands[])
 {
 	struct integer low = bound_argument("LOW", operands[0]);
 	struct integer high = bound_argument("HIGH", operands[1]);
@@ -72,6 +72,6 @@ const struct command int_command = {
 	.examples = "  fastrand int 1 6\n"
 		    "  fastrand int -40 40 -n 10\n"
 		    "  fastrand int 0 18446744073709551615\n",
-	.flags = FLAGS(&count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_int,
 };

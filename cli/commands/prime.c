@@ -85,7 +85,7 @@ static size_t make_prime(struct fastrand_rng *rng, char *out, size_t size, const
 	return strlen(out);
 }
 
-static void run_prime(char *const operands[MAX_OPERANDS])
+static void run_prime(char *const operands[])
 {
 	size_t bits = (size_t)size_argument("number of bits", operands[0], 2, MAX_BITS);
 
@@ -107,6 +107,6 @@ const struct command prime_command = {
 		"is equally likely.\n",
 	.examples = "  fastrand prime 64 -n 3\n"
 		    "  fastrand prime 1024 --hex\n",
-	.flags = FLAGS(&hex_flag, &count_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&hex_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_prime,
 };

@@ -9,7 +9,7 @@
 #include "cli/message.h"
 #include "fastrand_ioctl.h"
 
-static void run_reseed(char *const operands[MAX_OPERANDS])
+static void run_reseed(char *const operands[])
 {
 	int fd = open(FASTRAND_CONTROL_PATH, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 

@@ -25,7 +25,7 @@ static void print_result(const char *algorithm, const char *implementation, int 
 	}
 }
 
-static void run_selftest(char *const operands[MAX_OPERANDS])
+static void run_selftest(char *const operands[])
 {
 	struct tally tally = { 0 };
 	int error = fastrand_selftest(print_result, &tally);

@@ -16,8 +16,6 @@
 
 static struct flag head_flag = { "count", 'n', "COUNT", "Print only the first COUNT of the lines",
 				 NULL };
-static struct flag zero_flag = { "zero-terminated", 'z', NULL, "Lines end in NUL, not in LF",
-				 NULL };
 static struct buffer input, line_index;
 
 static void read_input(const char *path, const char *name)
@@ -90,7 +88,7 @@ static void write_lines(const uint64_t *entries, size_t count)
 	}
 }
 
-static void run_shuffle(char *const operands[MAX_OPERANDS])
+static void run_shuffle(char *const operands[])
 {
 	const char *path = operands[0] && strcmp(operands[0], "-") != 0 ? operands[0] : NULL;
 	const char *name = path ? path : "standard input";

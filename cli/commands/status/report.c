@@ -25,12 +25,6 @@ bool report_has_file(const struct report *report, const char *path)
 	return !access(report_path(report, "%s", path).text, F_OK);
 }
 
-/* For json_decref(), which is inline, and so out of reach of a macro. */
-void json_delete(json_t *json)
-{
-	JANSSON(json_delete)(json);
-}
-
 json_t *string_or_null(const char *text)
 {
 	json_t *string = text && text[0] ? json_string(text) : NULL;

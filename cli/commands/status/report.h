@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <stdbool.h>
 
+#include "cli/json.h"
 #include "cli/message.h"
-#include "cli/commands/status/json.h"
 
 #define JOIN_GROUP_FIX "sudo usermod -aG fastrand-stats \"$USER\"  # then log in again"
 #define INSTALL_FIX "make setup  # in fastrand's source folder"

@@ -44,7 +44,7 @@ static void exit_with_verdict(const struct report *report)
 	}
 }
 
-static void run_status(char *const operands[MAX_OPERANDS])
+static void run_status(char *const operands[])
 {
 	struct report report = { .root = requested_root(),
 				 .problems = json_array(),
@@ -60,12 +60,10 @@ static void run_status(char *const operands[MAX_OPERANDS])
 	(void)operands;
 	if (!tree)
 		fail("out of memory");
-	if (json_flag.value) {
-		json_dumpf(tree, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-		putchar('\n');
-	} else {
+	if (json_flag.value)
+		print_json(tree);
+	else
 		print_report(tree);
-	}
 	json_decref(tree);
 	if (check_flag.value)
 		exit_with_verdict(&report);
