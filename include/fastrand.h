@@ -79,9 +79,10 @@ typedef int fastrand_entropy_callback(void *context, void *out, size_t len);
 struct fastrand_options {
 	size_t size;
 	/*
-	 * The generator and its key size: "aes128", "aes192", "aes256", "chacha20", "blake3" or
-	 * "auto", in any letter case, with or without '-' and '_'. The default is the generator of
-	 * fastrand_bytes(). With a seed, both the default and "auto" mean aes256.
+	 * The generator and its key size: "aes128", "aes192", "aes256", "chacha20", "blake3",
+	 * "auto" or "fastest", in any letter case, with or without '-' and '_'. The default is the
+	 * generator of fastrand_bytes(). With a seed, both the default and "auto" mean aes256, and
+	 * "fastest" is refused.
 	 */
 	const char *algorithm;
 	/* One of the names that fastrand_selftest() reports. The default is the fastest. */
@@ -193,6 +194,21 @@ FASTRAND_API void fastrand_shuffle(void *base, size_t count, size_t size);
 FASTRAND_API void fastrand_rng_shuffle(struct fastrand_rng *rng, void *base, size_t count,
 				       size_t size);
 
+/*
+ * Arrays: what @count calls of fastrand_below(), fastrand_double() or fastrand_uuid4() give, but
+ * faster. They fail as fastrand_fill() does, and leave zeros.
+ */
+FASTRAND_API FASTRAND_CHECKED int fastrand_fill_below(uint64_t *out, size_t count, uint64_t bound);
+FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_below(struct fastrand_rng *rng, uint64_t *out,
+							  size_t count, uint64_t bound);
+FASTRAND_API FASTRAND_CHECKED int fastrand_fill_double(double *out, size_t count);
+FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_double(struct fastrand_rng *rng, double *out,
+							   size_t count);
+/* @uuids holds @count * FASTRAND_UUID_SIZE bytes. */
+FASTRAND_API FASTRAND_CHECKED int fastrand_fill_uuid4(void *uuids, size_t count);
+FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_uuid4(struct fastrand_rng *rng, void *uuids,
+							  size_t count);
+
 /* Durations */
 
 /* From @low to @high nanoseconds, both included. -EINVAL: @low is negative, or the longer. */
@@ -301,7 +317,7 @@ FASTRAND_API const char *fastrand_version(void);
 
 /* The generators' names, for @index from 0 until NULL. */
 FASTRAND_API const char *fastrand_algorithm_name(size_t index);
-/* The usual spelling of a name as fastrand_options takes it ("auto" too), or NULL if unknown. */
+/* The usual spelling of any name that fastrand_options takes, or NULL if it is unknown. */
 FASTRAND_API const char *fastrand_algorithm_find(const char *name);
 
 #define FASTRAND_STATUS_SEEDED (UINT64_C(1) << 0) /* from the caller's seed: the output repeats */

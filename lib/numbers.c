@@ -3,6 +3,7 @@
 #include <endian.h>
 
 #include "draw.h"
+#include "pick.h"
 #include "sanitizers.h"
 
 /* Enough swaps at once for their cache misses to overlap. */
@@ -47,37 +48,14 @@ FR_INLINE u64 word64(struct fastrand_rng *rng)
 	return fr_try_draw(rng, &word, 8) ? le64toh(word) : word_slowly(rng, 8);
 }
 
-FR_INLINE u64 high_product(u64 a, u64 b)
-{
-#ifdef __SIZEOF_INT128__
-	return (u64)((unsigned __int128)a * b >> 64);
-#else
-	u64 middle = (a >> 32) * (u32)b + ((u64)(u32)a * (u32)b >> 32);
-	u64 other = (u32)a * (b >> 32) + (u32)middle;
-
-	return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
-#endif
-}
-
-/*
- * Lemire's method: the result is the high half of word * bound, and 2^64 mod bound words are
- * rejected so that each result has as many. That is below the bound, so the division is rare.
- */
-FR_INLINE bool is_rejected(u64 word, u64 bound)
-{
-	u64 low = word * bound;
-
-	return fr_unlikely(low < bound) && low < -bound % bound;
-}
-
 FR_INLINE u64 below(struct fastrand_rng *rng, u64 bound)
 {
 	u64 word;
 
 	do
 		word = word64(rng);
-	while (is_rejected(word, bound));
-	return high_product(word, bound);
+	while (fr_is_rejected(word, bound));
+	return fr_high_product(word, bound);
 }
 
 FR_INLINE u64 up_to(struct fastrand_rng *rng, u64 most)
@@ -152,8 +130,8 @@ FR_LEAVES_NO_TRACE int fastrand_rng_duration_ns(struct fastrand_rng *rng, int64_
 		return -EINVAL;
 	do
 		err = fastrand_rng_fill(rng, &word, sizeof(word));
-	while (!err && is_rejected(le64toh(word), count));
-	*out = err ? 0 : low + (int64_t)high_product(le64toh(word), count);
+	while (!err && fr_is_rejected(le64toh(word), count));
+	*out = err ? 0 : low + (int64_t)fr_high_product(le64toh(word), count);
 	fr_announce_write(out, sizeof(*out));
 	fr_wipe(&word, sizeof(word));
 	return err;
@@ -206,9 +184,9 @@ FR_INLINE void shuffle(struct fastrand_rng *rng, u8 *base, size_t count, size_t 
 		for (size_t i = 0; i < words; i++) {
 			u64 word = le64toh(batch[i]);
 
-			if (is_rejected(word, count - picks))
+			if (fr_is_rejected(word, count - picks))
 				continue;
-			batch[picks] = high_product(word, count - picks);
+			batch[picks] = fr_high_product(word, count - picks);
 			__builtin_prefetch(base + batch[picks++] * size, 1);
 		}
 		for (size_t i = 0; i < picks; i++)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* UUIDs of RFC 9562. How each uses the stream is a stored format: see libfastrand(3). */
+#include "uuid.h"
+
 #include <stdatomic.h>
 
 #include "draw.h"
@@ -15,8 +17,7 @@ FR_LEAVES_NO_TRACE void fastrand_rng_uuid4(struct fastrand_rng *rng,
 					   uint8_t uuid[FASTRAND_UUID_SIZE])
 {
 	fr_draw(rng, uuid, FASTRAND_UUID_SIZE);
-	uuid[6] = 0x40 | (uuid[6] & 0x0f);
-	uuid[8] = 0x80 | (uuid[8] & 0x3f);
+	fr_mark_uuid4(uuid);
 }
 
 void fastrand_uuid4(uint8_t uuid[FASTRAND_UUID_SIZE])

@@ -18,6 +18,9 @@ uint64_t fastrand_below(uint64_t bound);
 uint64_t fastrand_range_u64(uint64_t low, uint64_t high);
 int64_t  fastrand_range_i64(int64_t low, int64_t high);
 double   fastrand_double(void);
+int      fastrand_fill_below(uint64_t *out, size_t count, uint64_t bound);
+int      fastrand_fill_double(double *out, size_t count);
+int      fastrand_fill_uuid4(void *uuids, size_t count);
 int      fastrand_duration(struct timespec *out,
              const struct timespec *low, const struct timespec *high);
 int      fastrand_duration_ns(int64_t *out, int64_t low, int64_t high);
@@ -101,6 +104,11 @@ _errno_ or is a cancellation point.
 *fastrand_double*
 	A multiple of 2^-53 in [0, 1).
 
+*fastrand_fill_below*, *fastrand_fill_double*, *fastrand_fill_uuid4*
+	Write what _count_ calls of *fastrand_below*, *fastrand_double* or
+	*fastrand_uuid4* would give, several times faster, and return 0 or an error.
+	A UUID takes 16 bytes.
+
 *fastrand_duration*
 	From _low_ to _high_, both included, to the nanosecond. *-EINVAL* if either
 	is negative, malformed or over 292 years, or if _low_ is the longer. It is
@@ -145,10 +153,14 @@ _options_.
 
 _algorithm_
 	The generator and its key size: *aes128*, *aes192* or *aes256* (CTR_DRBG of
-	SP 800-90A), *chacha20* or *blake3* (fast key erasure), or *auto*. Letter
-	case does not matter, and *AES-256* is *aes256*. *auto* is *aes256* with AES
-	instructions or a kernel in FIPS mode, else *chacha20*. The default is the
+	SP 800-90A), *chacha20* or *blake3* (fast key erasure), or *auto* or *fastest*.
+	Letter case does not matter, and *AES-256* is *aes256*. The default is the
 	threads' generator.
+
+	*auto* is *aes256* with AES instructions, else *chacha20*. *fastest* is the
+	quickest in bulk of those with a 256-bit key: *blake3* without AES
+	instructions, or with AVX-512 but no VAES, else *aes256*. A later release may
+	choose otherwise. With a kernel in FIPS mode both are *aes256*.
 
 _implementation_
 	A name that *fastrand_selftest* reports. The default is the fastest that
@@ -214,6 +226,7 @@ release, and does not depend on how reads are cut. Whoever knows or guesses the
 seed knows all the output. A child of a fork carries on the same stream.
 
 The default generator and *auto* are *aes256*, whatever the environment says.
+*fastest* is refused, since it differs between CPUs.
 
 . Take 64 bytes of BLAKE3 *derive_key* output. The context is "fastrand seeded
   stream v1", a space and the generator's name. The input is the seed's length
@@ -248,6 +261,9 @@ The result is _x_ × _n_ / 2^_w_, rounded down.
 *range_u64*, *range_i64*, *duration*
 	The lower end, plus a pick with 64-bit words below the number of values,
 	which may be 2^64. A duration is a range of nanoseconds.
+
+*fill_below*, *fill_double*, *fill_uuid4*
+	As that many single calls.
 
 *shuffle*
 	For _i_ from _count_ - 1 down to 1, swap element _i_ with element
@@ -448,7 +464,7 @@ cases, so a program written for it must not ignore the result.
 |  -EBUSY
 :  Another call is unfinished on a seeded instance
 |  -EINVAL
-:  fastrand_fill, \_generate or \_request was given a NULL output
+:  The output is NULL, or an array is larger than memory
 
 # LIMITS
 

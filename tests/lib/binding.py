@@ -97,6 +97,9 @@ TWINS = {
     "token": (ctypes.c_int, c_void_p, c_size_t),
     "get_status": (ctypes.c_int, c_void_p),
     "fill": (ctypes.c_int, c_void_p, c_size_t),
+    "fill_below": (ctypes.c_int, c_void_p, c_size_t, c_uint64),
+    "fill_double": (ctypes.c_int, c_void_p, c_size_t),
+    "fill_uuid4": (ctypes.c_int, c_void_p, c_size_t),
     "duration_ns": (ctypes.c_int, c_void_p, c_int64, c_int64),
     "get_witnesses": (ctypes.c_int, c_void_p),
 }
@@ -201,6 +204,15 @@ class Generator:
 
     def read_bits(self, count):
         return self._filled("bits", (count + 7) // 8, count)
+
+    def many_below(self, count, bound):
+        return list(memoryview(self._filled("fill_below", 8 * count, count, bound)).cast("Q"))
+
+    def many_doubles(self, count):
+        return list(memoryview(self._filled("fill_double", 8 * count, count)).cast("d"))
+
+    def many_uuids(self, count):
+        return self._filled("fill_uuid4", 16 * count, count)
 
     def shuffled(self, items):
         array = ctypes.create_string_buffer(b"".join(items))

@@ -167,6 +167,15 @@ class Stream:
     def double(self):
         return (self.u64() >> 11) / 2**53
 
+    def many_below(self, count, bound):
+        return [self.below(bound) for _ in range(count)]
+
+    def many_doubles(self, count):
+        return [self.double() for _ in range(count)]
+
+    def many_uuids(self, count):
+        return b"".join(self.uuid(4) for _ in range(count))
+
     def read_bits(self, count):
         size, spare = -(-count // 8), -count % 8
         return (int.from_bytes(self.read(size), "big") >> spare << spare).to_bytes(size, "big")

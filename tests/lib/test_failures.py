@@ -32,6 +32,9 @@ def test_an_error_code_and_no_output(mocked, is_stateless, fault, value, code, _
         lambda out: rng.nanoid(out, 32, None, 21),
         lambda out: rng.nanoid(out, 32, alphabet, 21),
         lambda out: rng.duration_ns(out, 1, 100),
+        lambda out: rng.fill_below(out, 4, 6),
+        lambda out: rng.fill_double(out, 4),
+        lambda out: rng.fill_uuid4(out, 2),
     ]
     for call in calls:
         out = ctypes.create_string_buffer(b"x" * 32, 32)
@@ -48,6 +51,19 @@ def test_a_failure_in_mid_call_leaves_no_part_of_the_output(mocked):
     assert rng.fill(out, 4096) == -errno.ENOSYS and out.raw == bytes(4096)
     mocked.mock.entropy_error = 0
     assert rng.fill(out, 4096) == 0 and bytes(16) not in out.raw
+
+
+def test_a_failure_in_mid_array_leaves_no_part_of_it(mocked):
+    rng, out = mocked.new(reseed_bytes=100000), ctypes.create_string_buffer(200000)
+    rng.status()
+    mocked.mock.entropy_error = -errno.ENOSYS
+    assert rng.fill_double(out, 25000) == -errno.ENOSYS and out.raw == bytes(200000)
+
+
+def test_an_array_that_cannot_exist_is_refused(library):
+    out = ctypes.create_string_buffer(b"x" * 16, 16)
+    assert library.fill_double(None, 1) == library.fill_uuid4(out, 2**60) == -errno.EINVAL
+    assert library.fill_below(None, 0, 6) == 0 and out.raw == b"x" * 16
 
 
 def test_a_selftest_that_fails_later_stops_the_generator(mocked):

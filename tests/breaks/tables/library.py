@@ -8,7 +8,7 @@ HOSTS, GUEST, CLONES = "lib/test_hosts.py", "vm/test_library.py", "vm/test_libra
 # fmt: off
 BREAKS = [
     Break("Modulo bias", "lib/numbers.c",
-          "while (is_rejected(word, bound));", "while (0);",
+          "while (fr_is_rejected(word, bound));", "while (0);",
           "lib/test_api.py", "a_bound_that_shows_bias"),
     Break("No wipe on fork", "lib/memory.c",
           "MADV_WIPEONFORK))", "MADV_NORMAL))",

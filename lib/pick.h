@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Lemire's method for an unbiased integer below a bound: the result is the high half of
+ * word * bound, and 2^64 mod bound words are rejected so that each result has as many.
+ */
+#ifndef FR_PICK_H
+#define FR_PICK_H
+
+#include "compiler.h"
+
+FR_INLINE u64 fr_high_product(u64 a, u64 b)
+{
+#ifdef __SIZEOF_INT128__
+	return (u64)((unsigned __int128)a * b >> 64);
+#else
+	u64 middle = (a >> 32) * (u32)b + ((u64)(u32)a * (u32)b >> 32);
+	u64 other = (u32)a * (b >> 32) + (u32)middle;
+
+	return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+#endif
+}
+
+/* A word is rejected if the low half of its product is below this. @bound is not 0. */
+FR_INLINE u64 fr_rejected_words(u64 bound)
+{
+	return -bound % bound;
+}
+
+/* Fewer words are rejected than the bound, so the division is rare. */
+FR_INLINE bool fr_is_rejected(u64 word, u64 bound)
+{
+	u64 low = word * bound;
+
+	return fr_unlikely(low < bound) && low < fr_rejected_words(bound);
+}
+
+#endif
