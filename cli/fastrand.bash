@@ -42,7 +42,7 @@ _fastrand() {
 		case ${BASH_REMATCH[3]} in
 		FILE) _fastrand_files -f "$current" ;;
 		FOLDER) _fastrand_files -d "$current" ;;
-		NAME) _fastrand_words "auto aes128 aes192 aes256 chacha20 blake3" "${current,,}" ;;
+		NAME) _fastrand_words "auto fastest aes128 aes192 aes256 chacha20 blake3" "${current,,}" ;;
 		esac
 	elif [[ $current != -* && $subcommand == shuffle || $previous == *[\<\>] ]]; then
 		_fastrand_files -f "$current"

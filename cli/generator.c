@@ -16,7 +16,7 @@
 
 struct flag count_flag = { "count", 'n', "COUNT", "Give COUNT results instead of one", NULL };
 struct flag algorithm_flag = { "algorithm", 'a', "NAME",
-			       "auto, aes128, aes192, aes256, chacha20 or blake3", NULL };
+			       "auto, fastest, aes128, aes192, aes256, chacha20 or blake3", NULL };
 struct flag personalization_flag = { "personalization", 0, "TEXT", "Mix TEXT into the generator",
 				     NULL };
 struct flag seed_flag = { "seed", 0, "TEXT",

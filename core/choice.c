@@ -10,6 +10,11 @@ const struct fr_algorithm fr_algorithms[FR_ALGORITHMS] = {
 	[FR_BLAKE3] = { "blake3", &fr_key_erasure, FR_CIPHER_BLAKE3, 32 },
 };
 
+const char *const fr_rule_names[FR_NO_RULE] = {
+	[FR_RULE_AUTO] = "auto",
+	[FR_RULE_FASTEST] = "fastest",
+};
+
 static bool name_matches(const char *typed, const char *name)
 {
 	for (; *typed; typed++) {
@@ -29,14 +34,27 @@ const struct fr_algorithm *fr_algorithm_find(const char *name)
 	return NULL;
 }
 
-bool fr_is_auto(const char *name)
+enum fr_rule fr_rule_find(const char *name)
 {
-	return name_matches(name, "auto");
+	enum fr_rule rule = FR_RULE_AUTO;
+
+	while (rule != FR_NO_RULE && !name_matches(name, fr_rule_names[rule]))
+		rule++;
+	return rule;
 }
 
-const struct fr_algorithm *fr_auto_algorithm(bool aes_instructions, bool fips_mode)
+/* No rule trades strength for speed: each gives a 256-bit key. */
+const struct fr_algorithm *fr_algorithm_by_rule(enum fr_rule rule, u32 aes_features,
+						u32 blake3_features, bool fips_mode)
 {
-	return &fr_algorithms[aes_instructions || fips_mode ? FR_AES256 : FR_CHACHA20];
+	bool has_instructions = aes_features & FR_CPU_ANY_AES;
+	bool is_outrun = blake3_features & FR_CPU_AVX512 && !(aes_features & FR_CPU_VAES);
+
+	if (fips_mode)
+		return &fr_algorithms[FR_AES256];
+	if (rule == FR_RULE_FASTEST)
+		return &fr_algorithms[has_instructions && !is_outrun ? FR_AES256 : FR_BLAKE3];
+	return &fr_algorithms[has_instructions ? FR_AES256 : FR_CHACHA20];
 }
 
 int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_builtin_check *test,

@@ -12,7 +12,7 @@
 #include "generator.h"
 
 /* For messages. It follows fr_algorithms[]. */
-#define FR_ALGORITHM_NAMES "aes128, aes192, aes256, chacha20, blake3 or auto"
+#define FR_ALGORITHM_NAMES "aes128, aes192, aes256, chacha20, blake3, auto or fastest"
 
 enum fr_algorithm_id {
 	FR_AES128,
@@ -25,12 +25,22 @@ enum fr_algorithm_id {
 
 extern const struct fr_algorithm fr_algorithms[FR_ALGORITHMS];
 
-/* Both ignore letter case, '-' and '_', so "AES-256" is aes256. NULL for "auto" or no match. */
-const struct fr_algorithm *fr_algorithm_find(const char *name);
-bool fr_is_auto(const char *name);
+/* The names that leave the choice to the machine. */
+enum fr_rule {
+	FR_RULE_AUTO,
+	FR_RULE_FASTEST,
+	FR_NO_RULE
+};
 
-/* @aes_instructions: whether the implementation chosen for AES runs on them. */
-const struct fr_algorithm *fr_auto_algorithm(bool aes_instructions, bool fips_mode);
+extern const char *const fr_rule_names[FR_NO_RULE];
+
+/* Both ignore letter case, '-' and '_', so "AES-256" is aes256. No match: NULL or FR_NO_RULE. */
+const struct fr_algorithm *fr_algorithm_find(const char *name);
+enum fr_rule fr_rule_find(const char *name);
+
+/* Each set of fr_cpu_feature bits is what the implementation chosen for that cipher runs on. */
+const struct fr_algorithm *fr_algorithm_by_rule(enum fr_rule rule, u32 aes_features,
+						u32 blake3_features, bool fips_mode);
 
 /* Whether the next implementation is tried after a first self-test with this result. */
 static inline bool fr_is_passed_over(int selftest_result)

@@ -37,7 +37,7 @@ void fr_backend_note_use(enum fr_cipher_kind kind)
 {
 	const struct fr_backend *backend = &fr_backends[kind];
 
-	if (kind == FR_CIPHER_AES && !backend->builtin && !backend->aes_instructions)
+	if (kind == FR_CIPHER_AES && !backend->builtin && !(backend->features & FR_CPU_ANY_AES))
 		pr_warn_once(
 			"%s runs without AES instructions and may leak its key through timing\n",
 			backend->driver);
@@ -115,8 +115,8 @@ int __init fr_backends_init(void)
 		return err;
 
 	if (!asked)
-		asked = fr_auto_algorithm(fr_backends[FR_CIPHER_AES].aes_instructions,
-					  fips_enabled);
+		asked = fr_algorithm_by_rule(fr_params.rule, fr_backends[FR_CIPHER_AES].features,
+					     fr_backends[FR_CIPHER_BLAKE3].features, fips_enabled);
 	fr_default_kind = asked->cipher;
 	fr_backend_note_use(fr_default_kind);
 	return 0;

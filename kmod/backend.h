@@ -20,7 +20,8 @@ struct fr_backend {
 	char driver[CRYPTO_MAX_ALG_NAME];
 	/* What backend=builtin runs, or would run. */
 	const char *builtin_driver;
-	bool aes_instructions;
+	/* The fr_cpu_feature bits that it runs on. Of a driver, only those for AES are known. */
+	u32 features;
 };
 
 extern struct fr_backend fr_backends[FR_CIPHER_KINDS];

@@ -72,6 +72,6 @@ void __init fr_builtin_cipher_offer(const struct fr_builtin *builtin, struct fr_
 	backend->ops = builtin->needs ? wrapper : ops;
 	backend->builtin = ops;
 	backend->builtin_driver = ops->name;
-	backend->aes_instructions = builtin->needs & FR_CPU_ANY_AES;
+	backend->features = builtin->needs;
 	strscpy(backend->driver, ops->name, sizeof(backend->driver));
 }

@@ -17,11 +17,12 @@
 #include "compat.h"
 
 #define CHACHA_BLOCK 64
+#define NARROW_AES (FR_CPU_AESNI | FR_CPU_ARM_AES)
 
 struct known_driver {
 	const char *name;
-	/* Whether it uses the CPU's AES instructions, where there are any. */
-	bool accelerated;
+	/* The AES instructions that it uses, where the CPU has them. */
+	u32 features;
 };
 
 /*
@@ -30,18 +31,18 @@ struct known_driver {
  * ctr-aes-neonbs is missing on purpose: on newer kernels its setkey allocates with GFP_KERNEL.
  */
 static const struct known_driver known_drivers[] __initconst = {
-	{ "ctr-aes-aesni", true },
-	{ "ctr-aes-aesni-avx", true },
-	{ "ctr-aes-vaes-avx2", true },
-	{ "ctr-aes-vaes-avx512", true },
-	{ "ctr-aes-vaes-avx10_256", true },
-	{ "ctr-aes-vaes-avx10_512", true },
-	{ "ctr-aes-ce", true },
-	{ "ctr-aes-lib", true },
+	{ "ctr-aes-aesni", NARROW_AES },
+	{ "ctr-aes-aesni-avx", NARROW_AES },
+	{ "ctr-aes-vaes-avx2", FR_CPU_ANY_AES },
+	{ "ctr-aes-vaes-avx512", FR_CPU_ANY_AES },
+	{ "ctr-aes-vaes-avx10_256", FR_CPU_ANY_AES },
+	{ "ctr-aes-vaes-avx10_512", FR_CPU_ANY_AES },
+	{ "ctr-aes-ce", NARROW_AES },
+	{ "ctr-aes-lib", NARROW_AES },
 	{ "ctr-aes-neon" },
-	{ "ctr(aes-aesni)", true },
-	{ "ctr(aes-ce)", true },
-	{ "ctr(aes-lib)", true },
+	{ "ctr(aes-aesni)", NARROW_AES },
+	{ "ctr(aes-ce)", NARROW_AES },
+	{ "ctr(aes-lib)", NARROW_AES },
 	{ "ctr(aes-generic)" },
 	{ "chacha20-simd" },
 	{ "chacha20-neon" },
@@ -207,8 +208,7 @@ int __init fr_kernel_cipher_find(struct fr_backend *backend)
 		return -ENOENT;
 	}
 	backend->ops = ops;
-	backend->aes_instructions =
-		known->accelerated && (fr_builtin_cpu_features() & FR_CPU_ANY_AES);
+	backend->features = known->features & fr_builtin_cpu_features();
 	return 0;
 }
 

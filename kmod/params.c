@@ -63,7 +63,8 @@ NUMBER_PARAM(buffer_size, 0, SZ_8K, 64, 0444, "Bytes kept ready for small reads,
 static int set_algorithm(const char *text, const struct kernel_param *param)
 {
 	fr_params.algorithm = fr_algorithm_find(text);
-	if (fr_params.algorithm || fr_is_auto(text))
+	fr_params.rule = fr_rule_find(text);
+	if (fr_params.algorithm || fr_params.rule != FR_NO_RULE)
 		return 0;
 	pr_err("algorithm must be " FR_ALGORITHM_NAMES "\n");
 	return -EINVAL;
@@ -71,7 +72,9 @@ static int set_algorithm(const char *text, const struct kernel_param *param)
 
 static int get_algorithm(char *text, const struct kernel_param *param)
 {
-	return sysfs_emit(text, "%s\n", fr_params.algorithm ? fr_params.algorithm->name : "auto");
+	return sysfs_emit(text, "%s\n",
+			  fr_params.algorithm ? fr_params.algorithm->name :
+						fr_rule_names[fr_params.rule]);
 }
 
 module_param_call(algorithm, set_algorithm, get_algorithm, NULL, 0444);

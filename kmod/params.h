@@ -14,8 +14,9 @@ struct fr_params {
 	u64 reseed_requests;
 
 	u64 buffer_size;
-	/* NULL for "auto". */
+	/* NULL where the rule chooses. */
 	const struct fr_algorithm *algorithm;
+	enum fr_rule rule;
 	bool builtin_backend;
 	char personalization[FR_MAX_PERSONALIZATION + 1];
 };

@@ -86,12 +86,22 @@ FR_AT_LOAD static void learn_fips_mode(void)
 	kernel_is_in_fips_mode();
 }
 
-const struct fr_algorithm *fr_auto_here(void)
+/* Asking runs a self-test, so a cipher is asked about only if it could have what is @wanted. */
+static u32 features_used_by(enum fr_algorithm_id algorithm, u32 wanted)
 {
-	bool aes_instructions = fr_features() & FR_CPU_ANY_AES &&
-				fr_choose_for(&fr_algorithms[FR_AES256]).builtin->needs;
+	return fr_features() & wanted ? fr_choose_for(&fr_algorithms[algorithm]).builtin->needs : 0;
+}
 
-	return fr_auto_algorithm(aes_instructions, kernel_is_in_fips_mode());
+const struct fr_algorithm *fr_algorithm_here(const char *name)
+{
+	enum fr_rule rule = fr_rule_find(name);
+
+	if (rule == FR_NO_RULE)
+		return fr_algorithm_find(name);
+	return fr_algorithm_by_rule(
+		rule, features_used_by(FR_AES256, FR_CPU_ANY_AES),
+		features_used_by(FR_BLAKE3, rule == FR_RULE_FASTEST ? FR_CPU_AVX512 : 0),
+		kernel_is_in_fips_mode());
 }
 
 static u32 read_device_variable(void)
@@ -107,9 +117,9 @@ static u32 read_device_variable(void)
 static u32 read_environment(void)
 {
 	const char *name = secure_getenv(FR_ALGORITHM_VARIABLE);
-	bool named = name && *name && !fr_is_auto(name);
-	const struct fr_algorithm *algorithm = named ? fr_algorithm_find(name) : NULL;
-	struct fr_choice choice = fr_choose_for(algorithm ? algorithm : fr_auto_here());
+	bool named = name && *name;
+	const struct fr_algorithm *algorithm = named ? fr_algorithm_here(name) : NULL;
+	struct fr_choice choice = fr_choose_for(algorithm ? algorithm : fr_algorithm_here("auto"));
 
 	return KNOWN | read_device_variable() | (named && !algorithm ? BAD_ALGORITHM : 0) |
 	       (u32)(choice.builtin - fr_builtins) << 8 | (u32)(choice.algorithm - fr_algorithms);
@@ -178,8 +188,9 @@ const char *fastrand_algorithm_name(size_t index)
 const char *fastrand_algorithm_find(const char *name)
 {
 	const struct fr_algorithm *algorithm = name ? fr_algorithm_find(name) : NULL;
+	enum fr_rule rule = name ? fr_rule_find(name) : FR_NO_RULE;
 
 	if (algorithm)
 		return algorithm->name;
-	return name && fr_is_auto(name) ? "auto" : NULL;
+	return rule == FR_NO_RULE ? NULL : fr_rule_names[rule];
 }

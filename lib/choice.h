@@ -15,8 +15,8 @@ struct fr_choice {
 
 /* The fastest implementation that passes its self-test, or else the last one tried. */
 struct fr_choice fr_choose_for(const struct fr_algorithm *algorithm);
-/* What "auto" means on this machine. */
-const struct fr_algorithm *fr_auto_here(void);
+/* What a name means on this machine, or NULL if it is unknown. */
+const struct fr_algorithm *fr_algorithm_here(const char *name);
 
 /* What the environment asks for. The first of these calls settles all three. */
 struct fr_choice fr_default_choice(void);

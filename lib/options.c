@@ -79,13 +79,16 @@ static int choose_algorithm(struct fr_choice *choice, const struct fastrand_opti
 			    struct message why)
 {
 	const char *name = options->algorithm;
+	enum fr_rule rule = name ? fr_rule_find(name) : FR_RULE_AUTO;
 
-	if (name && !fr_is_auto(name))
-		choice->algorithm = fr_algorithm_find(name);
-	else if (options->seed)
+	if (options->seed && rule == FR_RULE_FASTEST) {
+		refuse(why, 0, "algorithm: fastest differs between CPUs, so a seed needs another");
+		return -EINVAL;
+	}
+	if (options->seed && rule == FR_RULE_AUTO)
 		choice->algorithm = &fr_algorithms[FR_AES256];
 	else if (name)
-		choice->algorithm = fr_auto_here();
+		choice->algorithm = fr_algorithm_here(name);
 	else if (!(fr_environment_faults() & FASTRAND_STATUS_BAD_ENVIRONMENT))
 		choice->algorithm = fr_default_choice().algorithm;
 	if (choice->algorithm)

@@ -49,9 +49,10 @@ A value that overflows 64 bits is an error.
 	refused: see *FILLING A DISK*.
 
 *-a*, *--algorithm* _NAME_
-	*auto*, *aes128*, *aes192*, *aes256*, *chacha20* or *blake3*, in any letter
-	case, with or without a hyphen. *auto* is *aes256* on a CPU with AES
-	instructions and *chacha20* on others.
+	*auto*, *fastest*, *aes128*, *aes192*, *aes256*, *chacha20* or *blake3*, in
+	any letter case, with or without a hyphen. *auto* is *aes256* on a CPU with AES
+	instructions and *chacha20* on others. *fastest* may be *blake3*, as
+	*libfastrand*(3) describes, and so is refused with a seed.
 
 *--personalization* _TEXT_
 	Mix _TEXT_ into the generator. One seed gives an unrelated stream for each

@@ -87,10 +87,14 @@ builtin cipher that fails its self-test is logged and passed over, and the load 
 refused only if none is left. The last four can be changed in _/sys/module/fastrand/parameters/_.
 
 *algorithm* (*auto*)
-	*aes128*, *aes192*, *aes256*, *chacha20* or *blake3*. *auto* is *aes256*
+	*aes128*, *aes192*, *aes256*, *chacha20*, *blake3*, *auto* or *fastest*. *auto* is *aes256*
 	where the CPU has AES instructions and the driver is known to use them, or the
 	kernel is in FIPS mode, and otherwise *chacha20*. The kernel's table-based AES
 	can leak its key through timing; the log warns when it is asked for.
+
+	*fastest* is *blake3* where AES would run without AES instructions, or without
+	VAES while BLAKE3 runs on AVX-512. Otherwise, and in FIPS mode, it is *aes256*.
+	It does not change *backend*.
 
 *backend* (*kernel*)
 	*kernel* runs AES and ChaCha20 on the crypto API's best driver that runs on the

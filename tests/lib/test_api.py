@@ -190,6 +190,7 @@ def test_names(library):
     assert library.version().decode() == (ROOT / "VERSION").read_text().strip()
     assert [library.algorithm_name(i) for i in range(6)] == [*map(str.encode, ALGORITHMS), None]
     spellings = {b"AES-256": b"aes256", b"Blake_3": b"blake3", b"AUTO": b"auto"}
+    spellings[b"Fastest"] = b"fastest"
     for typed in (*spellings, b"aut", b"autos", b"", None):
         assert library.algorithm_find(typed) == spellings.get(typed)
 

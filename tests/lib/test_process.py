@@ -60,6 +60,14 @@ def test_auto_follows_the_cpu(cpu, algorithm):
     assert status["algorithm"] == algorithm
 
 
+@on_x86
+@pytest.mark.parametrize(("cpu", "algorithm"), [("Westmere", "aes256"), ("qemu64", "blake3")])
+def test_fastest_follows_the_cpu(cpu, algorithm):
+    emulator = ("qemu-x86_64", "-cpu", cpu, "-E", "FASTRAND_ALGORITHM=fastest")
+    (status,) = run(*emulator, PROGRAMS / "steps", "status")
+    assert status["algorithm"] == algorithm
+
+
 def test_no_descriptor_is_held_or_trusted():
     before, first, after, second = steps(
         "descriptors", "draw", "descriptors", f"close-all={__file__}", "draw"

@@ -94,6 +94,9 @@ def calls():
     yield from (("read_token", 300), ("read_nanoid", 21), ("read_nanoid", 0), ("read", 4001))
     for bound in (0, 1, 2, 6, 2**32, 2**32 + 1, 2**63, 2**63 + 1, 3 * 2**62, 2**64 - 1):
         yield "below", bound
+        yield "many_below", 37, bound
+    for count in (0, 1, 7, 8, 9, 100):
+        yield from (("many_below", count, 6), ("many_doubles", count), ("many_uuids", count))
     for ends in ((0, 2**64 - 1), (1, 2**64 - 1), (5, 5), (9, 2), (2**62, 2**64 - 1)):
         yield "range_u64", *ends
     for ends in ((-(2**63), 2**63 - 1), (-(2**63), 0), (-3, 3), (7, -7), (-1, -1)):
@@ -114,6 +117,21 @@ def test_every_draw_follows_the_model(library):
     for name, *arguments in mixed:
         assert getattr(rng, name)(*arguments) == getattr(stream, name)(*arguments), name
     assert rng.read(16) == stream.read(16)
+
+
+@pytest.mark.parametrize(
+    "call", [("many_below", 30001, 2**63 + 1), ("many_doubles", 20001), ("many_uuids", 10001)]
+)
+def test_an_array_of_several_requests_is_that_many_single_calls(library, call):
+    rng, stream = library.new(seed="arrays"), model.Stream("aes256", b"arrays")
+    name, *arguments = call
+    assert getattr(rng, name)(*arguments) == getattr(stream, name)(*arguments)
+    assert rng.read(16) == stream.read(16)
+
+
+def test_fastest_is_refused_with_a_seed(library):
+    with pytest.raises(OSError, match="fastest differs between CPUs"):
+        library.new(seed="example", algorithm="Fastest")
 
 
 def test_the_manuals_worked_example(library):

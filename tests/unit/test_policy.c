@@ -162,6 +162,35 @@ CASE(the_list_of_names_has_every_generator)
 		assert_non_null(strstr(FR_ALGORITHM_NAMES, fr_algorithms[algorithm].name));
 }
 
+CASE(each_rule_follows_the_instructions_in_use)
+{
+	const u32 vaes = FR_CPU_AESNI | FR_CPU_VAES, avx512 = FR_CPU_AVX2 | FR_CPU_AVX512;
+	const struct {
+		u32 aes, blake3;
+		const char *automatic, *fastest;
+	} machines[] = {
+		{ vaes, avx512, "aes256", "aes256" },
+		{ vaes, FR_CPU_AVX2, "aes256", "aes256" },
+		{ FR_CPU_AESNI, avx512, "aes256", "blake3" },
+		{ FR_CPU_AESNI, FR_CPU_AVX2, "aes256", "aes256" },
+		{ FR_CPU_ARM_AES, FR_CPU_NEON, "aes256", "aes256" },
+		{ 0, FR_CPU_NEON, "chacha20", "blake3" },
+		{ 0, 0, "chacha20", "blake3" },
+	};
+
+	for (size_t i = 0; i < FR_ARRAY_SIZE(machines); i++) {
+		u32 aes = machines[i].aes, blake3 = machines[i].blake3;
+
+		assert_string_equal(fr_algorithm_by_rule(FR_RULE_AUTO, aes, blake3, false)->name,
+				    machines[i].automatic);
+		assert_string_equal(fr_algorithm_by_rule(FR_RULE_FASTEST, aes, blake3, false)->name,
+				    machines[i].fastest);
+		for (enum fr_rule rule = 0; rule < FR_NO_RULE; rule++)
+			assert_string_equal(fr_algorithm_by_rule(rule, aes, blake3, true)->name,
+					    "aes256");
+	}
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
@@ -171,6 +200,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(a_skip_leaves_the_state_that_a_request_does),
 		cmocka_unit_test(only_a_wrong_answer_passes_an_implementation_over),
 		cmocka_unit_test(the_list_of_names_has_every_generator),
+		cmocka_unit_test(each_rule_follows_the_instructions_in_use),
 	};
 
 	return RUN_CASES(cases, argc, argv);

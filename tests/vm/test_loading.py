@@ -203,6 +203,18 @@ def test_algorithm(target, guest, typed, generator, aes):
     assert read_hex(guest) != read_hex(guest)
 
 
+@pytest.mark.parametrize("backend", ["kernel", "builtin"])
+def test_fastest_follows_the_drivers(target, guest, backend):
+    load(guest, f"algorithm=Fastest backend={backend}")
+    assert guest.run("cat /sys/module/fastrand/parameters/algorithm") == "fastest"
+    aes = shown(guest, "../fastrand-aes/driver")
+    blake3 = guest.attempt(f"cat {SYSFS}-blake3/driver")
+    is_outrun = not target.aes_instructions or ("avx512" in blake3.output and "vaes" not in aes)
+    is_offered = blake3.status == 0
+    assert shown(guest, "generator") == ("blake3" if is_offered and is_outrun else "aes256")
+    assert read_hex(guest) != read_hex(guest)
+
+
 def test_each_cpu_and_each_load_starts_from_its_own_seed(target, guest):
     first_reads = []
     for _ in range(2):
