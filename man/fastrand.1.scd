@@ -396,8 +396,8 @@ against swap. Where the kernel offers huge pages, *bytes* hands a pipe whole
 pages in place of a copy. It never writes to those again, and only unmaps them.
 
 *prime* loads _libgmp.so.10_, and *status* runs *modinfo*(8). A build without GMP
-leaves out *prime*, and one without Jansson leaves out *status* and *verify
---json*. Asking for what is left out is a failure that names the library.
+leaves out *prime*, and one without Jansson leaves out *status* and
+*verify --json*. Asking for what is left out is a failure that names the library.
 
 # SEE ALSO
 
