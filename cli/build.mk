@@ -15,7 +15,7 @@ CLI_NOTE_GMP := built without GMP (libgmp-dev), the command leaves out prime
 CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status and verify --json
 
 CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \
-	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c sysfs/*.c))
+	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c sysfs/*.c text/*.c))
 # Lazy binding would save the vector registers, output and all, on the stack.
 CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl $(if $(filter JANSSON,$(CLI_WITHOUT)),,$(JANSSON_LIBS))
 PRODUCTS += $(BUILD)/fastrand

@@ -6,22 +6,21 @@
 #include <stdlib.h>
 
 #include "cli/progress.h"
+#include "text/escape.h"
+
+#define MESSAGE_SIZE (2 * PATH_MAX)
 
 void print_escaped(FILE *stream, const char *text)
 {
-	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-		if (*c < ' ' || *c == 0x7f)
-			fprintf(stream, "\\x%02x", *c);
-		else if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* U+0080 to U+009F */
-			fprintf(stream, "\\xc2\\x%02x", *++c);
-		else
-			fputc(*c, stream);
-	}
+	char escaped[TEXT_ESCAPED_SIZE(MESSAGE_SIZE)];
+
+	text_escape(escaped, sizeof(escaped), text);
+	fputs(escaped, stream);
 }
 
 __attribute__((format(printf, 1, 0))) static void report(const char *format, va_list arguments)
 {
-	char line[2 * PATH_MAX];
+	char line[MESSAGE_SIZE];
 
 	vsnprintf(line, sizeof(line), format, arguments);
 	progress_erase();

@@ -16,7 +16,7 @@ PRINTF_LIKE(1) _Noreturn void fail_usage(const char *format, ...);
 /* For a @job that needs a @library which the build lacked. @package is Debian's name for it. */
 _Noreturn void fail_left_out(const char *job, const char *library, const char *package);
 
-/* Prints control characters as \xNN, so that others' text cannot add a line or drive a terminal. */
+/* Prints through text_escape(), so that others' text cannot add a line or drive a terminal. */
 void print_escaped(FILE *stream, const char *text);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* "UTF-16LE" and the like if the text's line feeds are wider than a byte, else NULL. */
+/* "UTF-16LE" and the like if the text begins with that byte order mark, else NULL. */
 const char *text_wide_encoding(const uint8_t *text, size_t len);
 /* The length of the UTF-8 byte order mark at its start: 3 or 0. */
 size_t text_bom_length(const uint8_t *text, size_t len);

@@ -8,8 +8,7 @@
 #include "fastrand.h"
 #include "registers.h"
 #include "sanitizers.h"
-
-#define MAX_CODE_POINT 0x10ffff
+#include "utf8.h"
 
 struct character {
 	char bytes[4];
@@ -30,26 +29,6 @@ static _Alignas(64) const
 	char url_safe[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 static _Alignas(64) const char base32[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 
-/* Returns the character's length, or 0 for what RFC 3629 forbids. */
-static size_t decode(const u8 *text, u32 *code_point)
-{
-	static const u32 least[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	size_t len = *text < 0x80 ? 1 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-	u32 value = len == 1 ? *text : *text & 0x7f >> len;
-
-	if ((*text & 0xc0) == 0x80 || *text >= 0xf8)
-		return 0;
-	for (size_t i = 1; i < len; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		value = value << 6 | (text[i] & 0x3f);
-	}
-	if (value < least[len] || value > MAX_CODE_POINT || (value >= 0xd800 && value <= 0xdfff))
-		return 0;
-	*code_point = value;
-	return len;
-}
-
 /* @seen has a zeroed bit for each code point. */
 static int parse(struct fastrand_alphabet *alphabet, const char *text, u8 *seen, char *error,
 		 size_t error_size)
@@ -58,7 +37,7 @@ static int parse(struct fastrand_alphabet *alphabet, const char *text, u8 *seen,
 		struct character *character;
 		u32 code;
 
-		len = decode((const u8 *)text + at, &code);
+		len = utf8_decode(text + at, &code);
 		if (!len)
 			return fr_refuse(-EILSEQ, error, error_size,
 					 "alphabet: bad UTF-8 at byte %zu", at + 1);
@@ -85,10 +64,10 @@ int fastrand_alphabet_new(struct fastrand_alphabet **alphabet, const char *chara
 			  size_t error_size)
 {
 	const char *text = characters ? characters : "";
-	size_t most = strnlen(text, MAX_CODE_POINT);
+	size_t most = strnlen(text, UTF8_MAX_CODE_POINT);
 	int saved_errno = errno, err;
 	struct fastrand_alphabet *made = calloc(1, sizeof(*made) + most * sizeof(struct character));
-	u8 *seen = calloc(MAX_CODE_POINT / 8 + 1, 1);
+	u8 *seen = calloc(UTF8_MAX_CODE_POINT / 8 + 1, 1);
 
 	if (made && seen)
 		err = parse(made, text, seen, error, error_size);

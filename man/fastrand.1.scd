@@ -142,8 +142,7 @@ bytes a line.
 A line ends at LF and is kept byte for byte, whatever its encoding or length,
 NULs and empty lines included. A last line with no ending gets that of the line
 before it, LF or CRLF. A UTF-8 byte order mark stays at the start. UTF-16 and
-UTF-32 are refused; without a byte order mark they are recognised by their line
-feeds, which takes some ASCII or eight lines. A file with CR endings alone is
+UTF-32 are refused if they begin with a byte order mark. A file with CR endings alone is
 one line, and gets a warning. A header line, or a line within a quoted CSV
 field, is shuffled like any other.
 

@@ -6,10 +6,10 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "daemon/text.h"
 #include "daemon/util.h"
 #include "daemon/config/line.h"
 #include "daemon/config/value.h"
+#include "text/escape.h"
 
 enum key {
 	INTERVAL,

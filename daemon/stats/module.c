@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "daemon/text.h"
 #include "sysfs/sysfs.h"
+#include "text/escape.h"
 
 static json_t *text_or_null(const char *raw)
 {

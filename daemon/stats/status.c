@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "daemon/stats/module.h"
-#include "daemon/text.h"
 #include "daemon/util.h"
 #include "daemon/config/value.h"
+#include "text/escape.h"
 
 #define OVERDUE_INTERVALS 3
 #define OVERDUE_GRACE_MS 2000

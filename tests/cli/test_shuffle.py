@@ -80,7 +80,7 @@ def test_zero_terminated_lines():
 
 
 @pytest.mark.parametrize("encoding", ["UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"])
-@pytest.mark.parametrize("text", ["\ufeff語", "one\r\ntwo\r\n", "1\n2\n3\n", "слово\n" * 9])
+@pytest.mark.parametrize("text", ["\ufeff語", "\ufeffone\r\ntwo\r\n"])
 def test_wide_encodings_are_refused_by_name(encoding, text, file):
     file.write_bytes(text.encode(encoding))
     assert f"is {encoding} text" in error(1, "shuffle", file, "-o", file)

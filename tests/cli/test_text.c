@@ -10,27 +10,15 @@ static void wide_encodings_are_named(void **state)
 	assert_string_equal(text_wide_encoding(BYTES("\xff\xfe")), "UTF-16LE");
 	assert_string_equal(text_wide_encoding(BYTES("\xfe\xff\0x")), "UTF-16BE");
 	assert_string_equal(text_wide_encoding(BYTES("\xff\xfe\0\0")), "UTF-32LE");
-	assert_string_equal(text_wide_encoding(BYTES("x\0\n\0y\0\n\0")), "UTF-16LE");
-	assert_string_equal(text_wide_encoding(BYTES("\0x\0\r\0\n\0y")), "UTF-16BE");
+	assert_string_equal(text_wide_encoding(BYTES("\0\0\xfe\xff")), "UTF-32BE");
 }
 
-static void lines_that_hold_nuls_are_not_wide(void **state)
+static void text_without_a_mark_is_not_wide(void **state)
 {
-	uint8_t noise[64];
-	uint64_t seed = 1;
-
 	(void)state;
 	assert_null(text_wide_encoding(BYTES("")));
 	assert_null(text_wide_encoding(BYTES("\xff")));
-	assert_null(text_wide_encoding(BYTES("x\0y\nz\0w\n")));
-	assert_null(text_wide_encoding(BYTES("\0\n\0\n\0\n\0\n\0\n\0\n\0\n\0\n\0\n")));
-	assert_null(text_wide_encoding(BYTES("xy\n\0z\n")));
-	assert_null(text_wide_encoding(BYTES("x\0\0\0\n\0y\0z\0")));
-	for (int i = 0; i < 100000; i++) {
-		seeded_fill(&seed, noise, sizeof(noise));
-		noise[0] = 'x';
-		assert_null(text_wide_encoding(noise, sizeof(noise)));
-	}
+	assert_null(text_wide_encoding(BYTES("x\0\n\0y\0\n\0")));
 }
 
 static void the_last_line_gets_the_ending_before_it(void **state)
@@ -48,7 +36,7 @@ int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
 		cmocka_unit_test(wide_encodings_are_named),
-		cmocka_unit_test(lines_that_hold_nuls_are_not_wide),
+		cmocka_unit_test(text_without_a_mark_is_not_wide),
 		cmocka_unit_test(the_last_line_gets_the_ending_before_it),
 	};
 

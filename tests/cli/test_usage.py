@@ -75,6 +75,7 @@ def test_wrong_usage_leaves_the_output_file_alone(command, tmp_path):
 
 def test_messages_stay_on_one_line():
     assert r"'a\x0a\x1b[2J\xc2\x9bé'" in error(2, "a\n\x1b[2J\x9bé")
+    assert r"'a\xff\xe2\x80\xa8'" in error(2, "a\udcff\u2028")
     assert "line ending" in error(2, "nanoid", "--alphabet", "ab\n")
 
 

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "daemon/config/config.h"
-#include "daemon/text.h"
 #include "daemon/util.h"
 #include "daemon/config/value.h"
+#include "text/escape.h"
 
 /* A value of 0 means that the text is refused. */
 struct example {

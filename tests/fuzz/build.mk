@@ -1,8 +1,8 @@
 FUZZ_SECONDS ?= 20
 FUZZ_FOLDER := $(BUILD)/tests/fuzz
-FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c \
+FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c text/escape.c \
 	$(addprefix daemon/,config/config.c config/file.c config/line.c config/value.c \
-		log.c outbox.c sources/health.c text.c thread.c)
+		log.c outbox.c sources/health.c thread.c)
 FUZZ_PROGRAMS := $(FUZZ_FOLDER)/test_properties $(FUZZ_FOLDER)/fuzzer
 
 .PHONY: fuzz

@@ -1,13 +1,19 @@
 /* SPDX-License-Identifier: MIT */
-/* Turns arbitrary bytes into one line of valid UTF-8. */
-#ifndef DAEMON_TEXT_H
-#define DAEMON_TEXT_H
+/* Turns arbitrary bytes into one line of valid UTF-8, for the command and the daemon alike. */
+#ifndef TEXT_ESCAPE_H
+#define TEXT_ESCAPE_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A buffer of this size holds the escaped form of any string that fits in @size. */
 #define TEXT_ESCAPED_SIZE(size) (4 * (size))
+
+/* False for what could end a line or drive a terminal. */
+bool text_is_printable(uint32_t code_point);
+/* The length of the printable character that @text begins with, or 0 if there is none. */
+size_t text_printable_length(const char *text);
 
 /*
  * Copies @in to @out, writing control characters and invalid UTF-8 as \xNN. Returns false if
