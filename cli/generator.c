@@ -16,7 +16,9 @@
 
 struct flag count_flag = { "count", 'n', "COUNT", "Give COUNT results instead of one", NULL };
 struct flag algorithm_flag = { "algorithm", 'a', "NAME",
-			       "auto, fastest, aes128, aes192, aes256, chacha20 or blake3", NULL };
+			       "auto, fastest, aes128, aes192, aes256,\n"
+			       "chacha20 or blake3",
+			       NULL };
 struct flag personalization_flag = { "personalization", 0, "TEXT", "Mix TEXT into the generator",
 				     NULL };
 struct flag seed_flag = { "seed", 0, "TEXT",
@@ -119,8 +121,9 @@ struct fastrand_rng *const *generator_open_many(size_t count)
 
 	options.algorithm = algorithm_flag.value;
 	if (options.algorithm && !fastrand_algorithm_find(options.algorithm))
-		fail_usage("unknown algorithm '%s'; use %s", options.algorithm,
-			   algorithm_flag.help);
+		fail_usage(
+			"unknown algorithm '%s'; use auto, fastest, aes128, aes192, aes256, chacha20 or blake3",
+			options.algorithm);
 	if (personalization_flag.value) {
 		options.personalization = personalization_flag.value;
 		options.personalization_len = strlen(personalization_flag.value);

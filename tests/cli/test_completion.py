@@ -56,7 +56,7 @@ def type_keys(tmp_path_factory):
         ("fastrand by", "tes "),
         ("fastrand --v", "ersion "),
         ("fastrand help sh", "uffle "),
-        ("fastrand bytes 1G --b", "ase64 "),
+        ("fastrand bytes 1G --base3", "2 "),
         ("fastrand uuid --b", ""),
         ("fastrand uuid --algorithm ch", "acha20 "),
         ("fastrand uuid --algorithm=bl", "ake3 "),

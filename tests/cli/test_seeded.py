@@ -205,6 +205,12 @@ def test_a_seed_overrides_the_environments_algorithm(stream):
         assert output(*words, env={"FASTRAND_ALGORITHM": "blake3"}) == expected
 
 
+def test_the_fastest_algorithm_is_accepted_but_not_with_a_seed(tmp_path):
+    assert len(set(lines("token", "--algorithm", "fastest", "-n", "3"))) == 3
+    assert "fastest" in error(2, "token", "--algorithm", "Fastest", *SEED, "-o", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_seed_file_is_taken_byte_for_byte(tmp_path):
     seeds = [b"key", b"key\n", b"key\r\n", b"\xef\xbb\xbfkey", b"key\0", b"\0", b"k" * 60_000]
     results = set()
