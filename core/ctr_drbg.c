@@ -25,43 +25,43 @@ static int load_key(struct fr_generator *gen)
 	return fr_cipher_set_key(&gen->cipher, gen->key, gen->algorithm->key_len);
 }
 
-static void advance(u8 v[BLOCK], u64 count)
+FR_INLINE void add_to_counter(u8 result[BLOCK], const u8 v[BLOCK], u64 count)
 {
 	struct fr_counter sum = fr_counter_add(fr_counter_load(v), count);
 
-	fr_store_be64(v, sum.high);
-	fr_store_be64(v + 8, sum.low);
+	fr_store_be64(result, sum.high);
+	fr_store_be64(result + 8, sum.low);
 }
 
-/* Encrypts V+1, V+2, ... and leaves V at the last block used. */
-static int run_counter(struct fr_generator *gen, u8 *out, size_t len)
+/*
+ * @len bytes of output from V+1 on, and then the Update of 10.2.1.2, where NULL stands for all-zero
+ * provided data. Update's blocks follow the output's, but are computed first. The CPU can then
+ * expand the next key while it is still busy with the output.
+ */
+static int output_and_update(struct fr_generator *gen, u8 *out, size_t len, const u8 *provided)
 {
+	size_t key_len = gen->algorithm->key_len;
+	u8 next[MAX_SEED_LEN], after_output[BLOCK];
 	int err;
 
-	if (!len)
-		return 0;
-	advance(gen->v, 1);
-	err = fr_cipher_keystream(&gen->cipher, gen->v, out, len);
-	advance(gen->v, blocks_in(len) - 1);
-	return err;
-}
-
-/* 10.2.1.2. NULL stands for all-zero provided data. */
-static int update(struct fr_generator *gen, const u8 *provided)
-{
-	u8 next[MAX_SEED_LEN];
-	int err = run_counter(gen, next, sizeof(next));
-
+	add_to_counter(after_output, gen->v, blocks_in(len) + 1);
+	add_to_counter(gen->v, gen->v, 1);
+	err = fr_cipher_keystream(&gen->cipher, after_output, next, sizeof(next));
+	if (!err && len)
+		err = fr_cipher_keystream(&gen->cipher, gen->v, out, len);
 	if (!err) {
-		for (size_t i = 0; provided && i < seed_len(gen); i++)
+		for (size_t i = 0; provided && i < sizeof(next); i++)
 			next[i] ^= provided[i];
 		/* Word by word, so that the copy is inlined for every key size. */
-		for (size_t i = 0; i < gen->algorithm->key_len; i += 8)
-			fr_store_le64(gen->key + i, fr_load_le64(next + i));
-		memcpy(gen->v, next + gen->algorithm->key_len, BLOCK);
+		FR_UNROLL
+		for (size_t i = 0; i < FR_MAX_KEY_SIZE; i += 8)
+			if (i < key_len)
+				fr_store_le64(gen->key + i, fr_load_le64(next + i));
+		memcpy(gen->v, next + key_len, BLOCK);
 		err = load_key(gen);
 	}
 	fr_wipe(next, sizeof(next));
+	fr_wipe(after_output, sizeof(after_output));
 	return err;
 }
 
@@ -172,7 +172,7 @@ static int mix_in(struct fr_generator *gen, const struct fr_span *inputs, size_t
 
 	if (!err)
 		err = load_key(gen);
-	return err ? err : update(gen, seed);
+	return err ? err : output_and_update(gen, NULL, 0, seed);
 }
 
 static int seed_from(struct fr_generator *gen, const struct fr_span *inputs, size_t count)
@@ -201,23 +201,28 @@ static int reseed(struct fr_generator *gen, struct fr_span entropy, struct fr_sp
 	return seed_from(gen, inputs, FR_ARRAY_SIZE(inputs));
 }
 
-/* 10.2.1.5 */
-static int generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional)
+static FR_NOINLINE int generate_with_input(struct fr_generator *gen, u8 *out, size_t len,
+					   struct fr_span additional)
 {
 	u8 seed[MAX_SEED_LEN] = { 0 };
-	int err = additional.len ? mix_in(gen, &additional, 1, seed) : 0;
+	int err = mix_in(gen, &additional, 1, seed);
 
 	if (!err)
-		err = run_counter(gen, out, len);
-	if (!err)
-		err = update(gen, additional.len ? seed : NULL);
+		err = output_and_update(gen, out, len, seed);
 	fr_wipe(seed, sizeof(seed));
 	return err;
 }
 
+/* 10.2.1.5 */
+static int generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional)
+{
+	return additional.len ? generate_with_input(gen, out, len, additional) :
+				output_and_update(gen, out, len, NULL);
+}
+
 static void pass_output(struct fr_generator *gen, size_t len)
 {
-	advance(gen->v, blocks_in(len));
+	add_to_counter(gen->v, gen->v, blocks_in(len));
 }
 
 const struct fr_construction fr_ctr_drbg = {

@@ -42,16 +42,22 @@ static int fill_array(struct fastrand_rng *rng, void *out, size_t count, size_t 
 
 static size_t pick_below(void *elements, size_t count, u64 bound)
 {
-	u64 *words = elements, *kept = words, rejected = bound ? fr_rejected_words(bound) : 0;
+	u64 *word = elements, *end = word + count, *kept, low, high;
+	u64 rejected = bound ? fr_rejected_words(bound) : 0;
 
-	/* Up to half of the words may be rejected, which no branch could predict. */
-	for (size_t i = 0; i < count; i++) {
-		u64 word = le64toh(words[i]);
-
-		*kept = fr_high_product(word, bound);
-		kept += word * bound >= rejected;
+	/* With most bounds no word is rejected, and each result takes the place of its word. */
+	for (; word != end; word++) {
+		high = fr_multiply(le64toh(*word), bound, &low);
+		if (fr_unlikely(low < rejected))
+			break;
+		*word = high;
 	}
-	return kept - words;
+	/* With others up to half are, which no branch could predict. */
+	for (kept = word; word != end; word++) {
+		*kept = fr_multiply(le64toh(*word), bound, &low);
+		kept += low >= rejected;
+	}
+	return kept - (u64 *)elements;
 }
 
 /*

@@ -114,7 +114,7 @@ static u32 read_device_variable(void)
 }
 
 /* The algorithm's index in the low byte, and the builtin's in the next. */
-static u32 read_environment(void)
+static FR_NOINLINE u32 read_environment(void)
 {
 	const char *name = secure_getenv(FR_ALGORITHM_VARIABLE);
 	bool named = name && *name;
@@ -125,7 +125,7 @@ static u32 read_environment(void)
 	       (u32)(choice.builtin - fr_builtins) << 8 | (u32)(choice.algorithm - fr_algorithms);
 }
 
-static u32 packed_environment(void)
+FR_INLINE u32 packed_environment(void)
 {
 	static _Atomic u32 remembered;
 	u32 none = 0;

@@ -11,18 +11,18 @@
 #include "serve.h"
 
 /* A failure leaves zeros, and never a part of the output. */
-static FR_NOINLINE int fill_order(struct fastrand_rng *rng, struct fr_order order, u64 flags)
+static FR_NOINLINE int fill_order(struct fastrand_rng *rng, struct fr_order *order, u64 flags)
 {
 	struct fr_call call;
 	int err = fr_call_begin(&call, rng, fr_frame());
 
 	call.settings.flags |= flags;
 	if (!err)
-		err = call.settings.seeded ? fr_seeded_read(call.state, order.out, order.len) :
-					     fr_serve(&call, &order);
+		err = call.settings.seeded ? fr_seeded_read(call.state, order->out, order->len) :
+					     fr_serve(&call, order);
 	if (err)
-		fr_wipe(order.out, order.len);
-	fr_announce_write(order.out, order.len);
+		fr_wipe(order->out, order->len);
+	fr_announce_write(order->out, order->len);
 	return fr_call_end(&call, err);
 }
 
@@ -70,7 +70,7 @@ FR_NOINLINE int fr_fill_slowly(struct fastrand_rng *rng, void *out, size_t len)
 		return -EINVAL;
 	if (try_other_short_ways(rng, out, len))
 		return 0;
-	return fill_order(rng, (struct fr_order){ out, len, FR_NO_INPUT }, 0);
+	return fill_order(rng, &(struct fr_order){ out, len, FR_NO_INPUT }, 0);
 }
 
 FR_NOINLINE void fr_draw_slowly(struct fastrand_rng *rng, void *out, size_t len)
@@ -103,9 +103,14 @@ FR_LEAVES_NO_TRACE void fastrand_rng_bytes(struct fastrand_rng *rng, void *out, 
 		fr_draw(rng, out, len);
 }
 
-FR_LEAVES_NO_TRACE int fastrand_fill(void *out, size_t len)
+static FR_NOINLINE FR_LEAVES_NO_TRACE int fill_any_size(void *out, size_t len)
 {
 	return fr_fill(NULL, out, len);
+}
+
+FR_LEAVES_NO_TRACE int fastrand_fill(void *out, size_t len)
+{
+	return fr_likely(len == 16) ? fr_fill(NULL, out, 16) : fill_any_size(out, len);
 }
 
 FR_LEAVES_NO_TRACE int fastrand_rng_fill(struct fastrand_rng *rng, void *out, size_t len)
@@ -124,7 +129,7 @@ int fastrand_rng_request(struct fastrand_rng *rng, void *out, size_t len, const 
 		return -EINVAL;
 	if (!additional_len && !flags)
 		return fastrand_rng_fill(rng, out, len);
-	return fr_is_seeded_instance(rng) ? -EINVAL : fill_order(rng, order, flags);
+	return fr_is_seeded_instance(rng) ? -EINVAL : fill_order(rng, &order, flags);
 }
 
 int fastrand_rng_generate(struct fastrand_rng *rng, void *out, size_t len, const void *additional,

@@ -7,8 +7,8 @@
 #include "registers.h"
 #include "thread.h"
 
-/* Beyond this, libc's memcpy repays the call and the clearing of its registers. */
-#define FR_MAX_INLINE_COPY 256
+/* libc's memcpy would gain little even here, since its registers would have to be cleared. */
+#define FR_MAX_INLINE_COPY FR_MOST_FROM_BUFFER(FR_DEFAULT_BUFFER_SIZE)
 
 /* These work in any condition. The first returns 0 or a negative errno, and the second aborts. */
 int fr_fill_slowly(struct fastrand_rng *rng, void *out, size_t len);
@@ -26,12 +26,14 @@ FR_INLINE void fr_move_ends(u8 *out, u8 *from, size_t len, size_t width)
 /* Copies and wipes, without a call. */
 FR_INLINE void fr_move_small(u8 *restrict out, u8 *restrict from, size_t len)
 {
-	if (fr_likely(len >= 16)) {
-		for (; fr_unlikely(len > 32); len -= 16, out += 16, from += 16) {
-			fr_move_ends(out, from, 16, 16);
+	if (fr_likely(len >= 16 && len <= 32)) {
+		fr_move_ends(out, from, len, 16);
+	} else if (len > 32) {
+		for (; len > 64; len -= 32, out += 32, from += 32) {
+			fr_move_ends(out, from, 32, 16);
 			fr_barrier(); /* or the compiler turns the loop into calls */
 		}
-		fr_move_ends(out, from, len, 16);
+		fr_move_ends(out, from, len, 32);
 	} else if (len >= 8) {
 		fr_move_ends(out, from, len, 8);
 	} else if (len >= 4) {

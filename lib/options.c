@@ -124,8 +124,9 @@ static int choose_builtin(struct fr_choice *choice, const char *name, struct mes
 static struct fr_settings settings_from(const struct fastrand_options *options,
 					struct fr_choice choice)
 {
-	struct fr_settings settings = fr_default_settings(choice);
+	struct fr_settings settings = fr_default_settings;
 
+	settings.choice = choice;
 	settings.seeded = options->seed;
 	settings.entropy = options->entropy;
 	settings.entropy_context = options->entropy_context;

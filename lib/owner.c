@@ -42,7 +42,9 @@ static bool become_owner(struct fr_call *call, uintptr_t frame)
 	/* A seeded stream that was left half written cannot be mended. */
 	if (owner && (call->settings.seeded || !owner_is_gone(owner, frame)))
 		return false;
-	if (!fr_claim(rng, owner, frame))
+	if (!owner && !rng->settings && fr_claim_locally(rng))
+		fr_poke(rng->owner, frame); /* the local claim named a deeper frame */
+	else if (!fr_claim(rng, owner, frame))
 		return false;
 	fr_announce_claim(rng);
 	if (owner) {
@@ -65,7 +67,8 @@ int fr_call_begin(struct fr_call *call, struct fastrand_rng *rng, uintptr_t fram
 	if (rng) {
 		call->settings = *rng->settings;
 	} else {
-		call->settings = fr_default_settings(fr_default_choice());
+		call->settings = fr_default_settings;
+		call->settings.choice = fr_default_choice();
 		call->settings.flags = fr_devices_are_off() ? FASTRAND_NO_DEVICE : 0;
 	}
 	err = fr_verdict(call->settings.choice);
@@ -116,7 +119,7 @@ static void start_attempt(struct fr_call *call)
 		reseed_is_due = call->rng->reseed_is_due &&
 				atomic_exchange(&call->rng->reseed_is_due, false);
 	}
-	best = fr_best_witnesses(call);
+	fr_find_best_witnesses(call, &best);
 	if (!reseed_is_due && watch_the_same(&best, call->witnesses) && fr_is_current(&best, state))
 		return;
 	fr_drop_buffer(state);

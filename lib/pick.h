@@ -8,16 +8,28 @@
 
 #include "compiler.h"
 
-FR_INLINE u64 fr_high_product(u64 a, u64 b)
+/* Returns the high half of the product. */
+FR_INLINE u64 fr_multiply(u64 a, u64 b, u64 *low)
 {
 #ifdef __SIZEOF_INT128__
-	return (u64)((unsigned __int128)a * b >> 64);
+	unsigned __int128 product = (unsigned __int128)a * b;
+
+	*low = (u64)product;
+	return (u64)(product >> 64);
 #else
 	u64 middle = (a >> 32) * (u32)b + ((u64)(u32)a * (u32)b >> 32);
 	u64 other = (u32)a * (b >> 32) + (u32)middle;
 
+	*low = a * b;
 	return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
 #endif
+}
+
+FR_INLINE u64 fr_high_product(u64 a, u64 b)
+{
+	u64 low;
+
+	return fr_multiply(a, b, &low);
 }
 
 /* A word is rejected if the low half of its product is below this. @bound is not 0. */

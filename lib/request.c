@@ -10,7 +10,7 @@
 /* How old a seed may be at a request when the module does not report clones of the machine. */
 #define UNWATCHED_SEED_MS 100
 
-static void check_out(struct fr_call *call, struct fr_generator *copy)
+FR_INLINE void check_out(struct fr_call *call, struct fr_generator *copy)
 {
 	const struct fr_choice *choice = &call->settings.choice;
 
@@ -23,7 +23,7 @@ static void check_out(struct fr_call *call, struct fr_generator *copy)
 		fr_generator_init(copy, choice->algorithm, choice->builtin->ops, NULL);
 }
 
-static int check_in(struct fr_call *call, struct fr_generator *copy, int err)
+FR_INLINE int check_in(struct fr_call *call, struct fr_generator *copy, int err)
 {
 	call->state->generator = *copy;
 	fr_wipe(copy, sizeof(*copy));

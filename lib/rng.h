@@ -20,6 +20,8 @@
 
 /* The most that fits beside the state in 8 KiB, in whole turns of the widest cipher's loop. */
 #define FR_DEFAULT_BUFFER_SIZE 7168
+/* Beyond this, copying and wiping cost more than a request of the call's own. */
+#define FR_MOST_FROM_BUFFER(buffer_size) ((buffer_size) / 2)
 #define FR_DEFERRED_WORDS 4
 
 struct fr_settings {
@@ -96,14 +98,13 @@ struct fr_call {
 	int saved_errno;
 };
 
-static inline struct fr_settings fr_default_settings(struct fr_choice choice)
-{
-	return (struct fr_settings){ .choice = choice,
-				     .buffer_size = FR_DEFAULT_BUFFER_SIZE,
-				     .limits = { .age = FR_DEFAULT_RESEED_SECONDS * 1000ULL,
-						 .bytes = FR_DEFAULT_RESEED_BYTES,
-						 .requests = FR_DEFAULT_RESEED_REQUESTS } };
-}
+/* All but the choice of a generator. */
+static const struct fr_settings fr_default_settings = {
+	.buffer_size = FR_DEFAULT_BUFFER_SIZE,
+	.limits = { .age = FR_DEFAULT_RESEED_SECONDS * 1000ULL,
+		    .bytes = FR_DEFAULT_RESEED_BYTES,
+		    .requests = FR_DEFAULT_RESEED_REQUESTS },
+};
 
 static inline bool fr_is_seeded_instance(const struct fastrand_rng *rng)
 {

@@ -9,11 +9,19 @@
 
 /* How often a generator that has no state makes a seed all the same, to look for the devices. */
 #define DEVICE_SEARCH_MS 100
+/* The widest ciphers make this much at a time, however little of it is wanted. */
+#define CIPHER_TURN 1024
 
-static bool suits_buffer(const struct fr_call *call, const struct fr_order *order)
+/* All of a short order, and of a long one the bytes beyond its last whole turn of the cipher. */
+static size_t share_for_buffer(const struct fr_call *call, const struct fr_order *order)
 {
-	return order->len <= call->settings.buffer_size / 4 && !order->additional.len &&
-	       !(call->settings.flags & FASTRAND_PREDICTION_RESISTANCE);
+	size_t most = FR_MOST_FROM_BUFFER(call->settings.buffer_size);
+	size_t share = order->len <= most ? order->len : order->len % CIPHER_TURN;
+
+	if (order->additional.len || call->settings.flags & FASTRAND_PREDICTION_RESISTANCE ||
+	    call->is_last_attempt || share > most)
+		return 0;
+	return share;
 }
 
 static int fill_from_buffer(struct fr_call *call, u8 *out, size_t len)
@@ -78,20 +86,13 @@ static int fill_directly(struct fr_call *call, u8 *out, size_t len, struct fr_sp
 static int attempt_order(struct fr_call *call, void *work)
 {
 	const struct fr_order *order = work;
+	size_t buffered = share_for_buffer(call, order), direct = order->len - buffered;
+	int err = 0;
 
-	if (suits_buffer(call, order) && !call->is_last_attempt)
-		return fill_from_buffer(call, order->out, order->len);
-	return fill_directly(call, order->out, order->len, order->additional);
-}
-
-/* The fast path again, for what is too long to copy inline. */
-static bool take_if_buffered(const struct fr_call *call, const struct fr_order *order)
-{
-	if (!suits_buffer(call, order) || !call->state->noted[0] || call->rng->reseed_is_due ||
-	    order->len > fr_available(call->state) ||
-	    fr_take_buffered(call->state, order->out, order->len) != order->len)
-		return false;
-	return fr_is_current(call->witnesses, call->state);
+	/* The request comes first, so that a reseed that it finds due also drops the buffer. */
+	if (direct || !buffered)
+		err = fill_directly(call, order->out, direct, order->additional);
+	return err || !buffered ? err : fill_from_buffer(call, order->out + direct, buffered);
 }
 
 static int serve_without_state(struct fr_call *call, struct fr_order *order)
@@ -111,7 +112,6 @@ static int serve_without_state(struct fr_call *call, struct fr_order *order)
 
 int fr_serve(struct fr_call *call, struct fr_order *order)
 {
-	if (call->is_stateless)
-		return serve_without_state(call, order);
-	return take_if_buffered(call, order) ? 0 : fr_call_run(call, attempt_order, order);
+	return call->is_stateless ? serve_without_state(call, order) :
+				    fr_call_run(call, attempt_order, order);
 }

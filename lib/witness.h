@@ -10,11 +10,6 @@
 extern FR_HIDDEN const u64 fr_still_word;
 #define FR_NO_WITNESSES ((struct fr_witnesses){ { &fr_still_word, &fr_still_word }, &fr_no_page })
 
-/* Those that the devices have given so far, if the settings allow them. */
-struct fr_witnesses fr_device_witnesses(const struct fr_settings *settings);
-/* The same, with the kernel's generation where there is no module. Sets needs_vdso_input. */
-struct fr_witnesses fr_best_witnesses(struct fr_call *call);
-
 static inline bool fr_watches_module(const struct fr_witnesses *witnesses)
 {
 	return witnesses->page != &fr_no_page;
@@ -35,5 +30,24 @@ static inline bool fr_watches_a_device(const struct fr_witnesses *witnesses)
 {
 	return fr_watches_module(witnesses) || fr_watches_vmclock(witnesses);
 }
+
+/* Those that the devices have given so far, if the settings allow them. */
+static inline struct fr_witnesses fr_device_witnesses(const struct fr_settings *settings)
+{
+	const volatile u64 *vmclock = fr_vmclock_word();
+	struct fr_witnesses offered = FR_NO_WITNESSES;
+
+	if (settings->flags & FASTRAND_NO_DEVICE)
+		return offered;
+	offered.page = fr_module_page();
+	if (fr_watches_module(&offered))
+		offered.words[0] = (const volatile u64 *)&offered.page->generation;
+	if (vmclock)
+		offered.words[1] = vmclock;
+	return offered;
+}
+
+/* The same, with the kernel's generation where there is no module. Sets needs_vdso_input. */
+void fr_find_best_witnesses(struct fr_call *call, struct fr_witnesses *best);
 
 #endif

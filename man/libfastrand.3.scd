@@ -175,9 +175,10 @@ _seed_, _seed_len_
 	*FASTRAND_SANDBOXED*.
 
 _buffer_size_
-	From 64 to 65,536; 7,168 by default. A call of up to a quarter of this is
+	From 64 to 65,536; 7,168 by default. A call of up to half of this is
 	served from the buffer, which one request to the generator fills. A longer
-	call is written straight to _out_, in requests of up to 65,536 bytes.
+	call is written straight to _out_, in requests of up to 65,536 bytes. What it
+	has beyond a multiple of 1,024 bytes may come from the buffer.
 
 _reseed_interval_ms_, _reseed_bytes_, _reseed_requests_
 	The most time, bytes and requests that one seed serves: by default

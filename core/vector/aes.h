@@ -10,8 +10,10 @@
 #define BATCH_VECTORS 16
 #define BATCH_BLOCKS ((size_t)BATCH_VECTORS * QUADS)
 #define MAX_ROUNDS 14
-/* Up to here a block at a time is faster. Every request ends with such a call. */
+/* Up to here a block at a time is faster. */
 #define AES_SHORT_CALL 64
+/* What every request asks for besides its output: the next key and counter. */
+#define UPDATE_BLOCKS 3
 
 VECTOR_INLINE vec round_key(const struct fr_cipher *cipher, size_t round)
 {
@@ -85,14 +87,16 @@ VECTOR_INLINE void run_batches(const struct fr_cipher *cipher, size_t rounds, co
 	const vec low_bits = load_to_every_quad(last_byte_low_bits);
 	struct fr_counter multiple = fr_counter_load(iv);
 	u32 skew = multiple.low % BATCH_BLOCKS, tail[LANES] FR_UNINITIALIZED;
+	/* Counted in the top byte, from where a position past the batch's end sets the sign. */
+	vec first_position = splat((skew + 128 - BATCH_BLOCKS) << 24);
 	vec selectors[BATCH_VECTORS] FR_UNINITIALIZED, below, above;
 
 	FR_UNROLL
 	for (u32 i = 0; i < BATCH_VECTORS; i++) {
-		vec position = splat(skew) + (lane_numbers() / 4 + i * QUADS);
-		vec carried = -(position / (u32)BATCH_BLOCKS);
+		vec position = first_position + ((lane_numbers() / 4 + i * QUADS) << 24);
+		vec carried = (vec)((signed_vec)position >> 31);
 
-		selectors[i] = (carried & ~low_bits) | (position << 24 & low_bits);
+		selectors[i] = (carried & ~low_bits) | (position & low_bits);
 	}
 	multiple.low -= skew;
 	below = counter_block(cipher, multiple);
@@ -151,6 +155,21 @@ static FR_NOINLINE VECTOR_CODE void write_blocks(const struct fr_cipher *cipher,
 	}
 	store_tail(out, len, tail);
 }
+
+static FR_NOINLINE VECTOR_CODE void write_update_blocks(const struct fr_cipher *cipher,
+							const u8 *iv, u8 *out)
+{
+	struct fr_counter counter = fr_counter_load(iv);
+	vec blocks[UPDATE_BLOCKS] FR_UNINITIALIZED;
+
+	FR_UNROLL
+	for (size_t i = 0; i < UPDATE_BLOCKS; i++, counter = fr_counter_add(counter, 1))
+		blocks[i] = counter_block(cipher, counter);
+	encrypt(cipher, cipher->rounds, blocks, UPDATE_BLOCKS);
+	FR_UNROLL
+	for (size_t i = 0; i < UPDATE_BLOCKS; i++)
+		store(out + i * FR_AES_BLOCK, blocks[i]);
+}
 #endif
 
 static VECTOR_CODE int aes_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out,
@@ -160,10 +179,13 @@ static VECTOR_CODE int aes_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV
 		write_batches_256(cipher, iv, out, len);
 	else if (len > AES_SHORT_CALL)
 		write_batches(cipher, iv, out, len);
-	else
 #if QUADS == 1
+	else if (len == (size_t)UPDATE_BLOCKS * FR_AES_BLOCK)
+		write_update_blocks(cipher, iv, out);
+	else
 		write_blocks(cipher, iv, out, len);
 #else
+	else
 		return AES_NARROW.keystream(cipher, iv, out, len);
 #endif
 	FR_SCRUB();

@@ -35,8 +35,10 @@
 #ifdef __CHECKER__
 /* sparse has no vector types. */
 typedef u32 vec, unaligned_vec;
+typedef int signed_vec;
 #else
 typedef u32 vec __attribute__((__vector_size__(VECTOR_BYTES)));
+typedef int signed_vec __attribute__((__vector_size__(VECTOR_BYTES)));
 typedef vec unaligned_vec __attribute__((__aligned__(1), __may_alias__));
 #endif
 

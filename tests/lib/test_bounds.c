@@ -36,7 +36,7 @@ static void assert_fills(struct fastrand_rng *rng, size_t len)
 
 static void every_byte_is_written_and_no_more(void **state)
 {
-	static const size_t long_lengths[] = { 1792, 1793, 7168, 16384, 16385, 65536, 65537 };
+	static const size_t long_lengths[] = { 3584, 3585, 7168, 16384, 16385, 65536, 65537 };
 	struct fastrand_rng *rngs[] = { NULL, make(NULL, 64), make(NULL, 101), make(NULL, 65536),
 					make("seed", 0) };
 

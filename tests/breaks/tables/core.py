@@ -7,10 +7,10 @@ DIFFERENTIAL = "unit/test_differential.c"
 # fmt: off
 BREAKS = [
     Break("No Update after a request", "core/ctr_drbg.c",
-          "err = update(gen, additional.len ? seed : NULL);", "err = 0;",
+          "fr_store_le64(gen->key + i, fr_load_le64(next + i));", ";",
           "unit/test_generator.c", "a_request_leaves_nothing_of_its_key"),
     Break("A lost counter carry", "core/ctr_drbg.c",
-          "\tfr_store_be64(v, sum.high);\n", "",
+          "\tfr_store_be64(result, sum.high);\n", "\tmemmove(result, v, 8);\n",
           DIFFERENTIAL, "aes_counter_carries"),
     Break("No key erasure", "core/key_erasure.c",
           "err = fr_cipher_keystream(&gen->cipher, block_0, gen->key, KEY_SIZE);", "(void)block_0;",

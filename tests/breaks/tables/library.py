@@ -32,7 +32,7 @@ BREAKS = [
           "rng->deferred_input[i] ^= digest[i];", ";",
           SEEDING, "cannot_reach_the_state"),
     Break("A failure leaves part of the output", "lib/draw.c",
-          "fr_wipe(order.out, order.len);", ";",
+          "fr_wipe(order->out, order->len);", ";",
           "lib/test_failures.py", "in_mid_call"),
     Break("The library locks all that it may", "lib/memory.c",
           "#define LOCK_SHARE 8", "#define LOCK_SHARE 1",
