@@ -6,6 +6,7 @@
 
 /* Up to here, the kernel makes the bytes sooner than a new generator can be seeded. */
 #define FR_MAX_FROM_KERNEL 4096
+
 struct fr_order {
 	u8 *out;
 	size_t len;

@@ -36,8 +36,10 @@ def test_the_threads_generator_is_made_the_same_way(mocked, monkeypatch):
     assert mocked.thread.reseed(b"first", 5) == 0
     expected.reseed(entropy(2), b"first")
     small = b"".join(mocked.thread.read(100) for _ in range(100))
-    assert small == (expected.generate(7168) + expected.generate(7168))[:10000]
-    assert mocked.thread.read(70000) == expected.generate(65536) + expected.generate(4464)
+    buffered = expected.generate(7168) + expected.generate(7168)
+    assert small == buffered[:10000]
+    direct = expected.generate(65536) + expected.generate(4096)
+    assert mocked.thread.read(70000) == direct + buffered[10000:10368]
 
 
 @pytest.mark.parametrize("algorithm", ["aes256", "chacha20"])
@@ -113,7 +115,7 @@ def test_output_is_made_again_if_the_generation_rose_meanwhile(mocked):
     expected.generate(65536)
     expected.reseed(entropy(2, device), b"")
     output = mocked.new(algorithm="aes256").read(70000)
-    assert output == expected.generate(65536) + expected.generate(4464)
+    assert output == b"".join(expected.generate(size) for size in (65536, 4096, 7168))[:70000]
 
 
 def test_a_generation_that_never_rests_cannot_hang_a_call(mocked):

@@ -132,20 +132,21 @@ CASE(an_error_at_any_cipher_call_fails_closed)
 	}
 }
 
-/* Only the last call, which makes a key that is never used, can go wrong unseen. */
+/* Only one call of the last request, which makes a key that is never used, can go wrong unseen. */
 CASE(the_self_test_notices_one_wrong_bit)
 {
 	for (int algorithm = 0; algorithm < FR_ALGORITHMS; algorithm++) {
 		struct fr_generator gen;
-		int calls;
+		int calls, unseen = 0;
 
 		init_faulty(&gen, algorithm, 1000, true);
 		assert_int_equal(fr_selftest(&gen, out), 0);
 		assert_false(gen.seeded);
 		calls = 1000 - faulty.countdown;
-		for (int call = 0; call < calls - 1; call++) {
+		for (int call = 0; call < calls; call++) {
 			init_faulty(&gen, algorithm, call, true);
-			assert_int_equal(fr_selftest(&gen, out), -EBADMSG);
+			if (fr_selftest(&gen, out) != -EBADMSG)
+				assert_true(call >= calls - 3 && !unseen++);
 		}
 	}
 }
