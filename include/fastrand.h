@@ -151,6 +151,12 @@ FASTRAND_API FASTRAND_CHECKED int fastrand_rng_request(struct fastrand_rng *rng,
  */
 FASTRAND_API int fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
 
+/*
+ * Maps the devices' pages, and from then on has every thread's generator keep the promise of
+ * FASTRAND_SANDBOXED. It neither locks memory nor waits for entropy, and cannot be undone.
+ */
+FASTRAND_API void fastrand_enter_sandbox(void);
+
 /* Bytes and numbers */
 
 /* Any length. A seeded instance is fastest in multiples of 65,536 bytes. */
@@ -337,6 +343,8 @@ FASTRAND_API const char *fastrand_algorithm_find(const char *name);
 #define FASTRAND_STATUS_BAD_DEVICE_VARIABLE (UINT64_C(1) << 8)
 /* Once the kernel has reported a clone, no later output repeats: it is as safe as getrandom. */
 #define FASTRAND_STATUS_FOLLOWS_KERNEL (UINT64_C(1) << 9)
+/* The kernel detects clones, or may, and this generator does not: getrandom is the safer. */
+#define FASTRAND_STATUS_BEHIND_KERNEL (UINT64_C(1) << 10)
 
 /* When clones of this virtual machine begin to differ. */
 #define FASTRAND_CLONES_UNDETECTED 0

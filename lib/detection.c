@@ -75,4 +75,8 @@ void fr_describe_detection(const struct fr_call *call, struct fastrand_status *s
 	status->clone_detection = detection_level(call);
 	status->clone_detection_source = detection_source(call);
 	status->clone_detection_problem = detection_problem(call, status->clone_detection);
+	if (!status->clone_detection && !call->settings.seeded &&
+	    (fr_kernel_reports_clones() ||
+	     (fr_kernel_may_report_clones() && !fr_follows_kernel(call))))
+		status->flags |= FASTRAND_STATUS_BEHIND_KERNEL;
 }

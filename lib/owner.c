@@ -13,6 +13,7 @@
 #include "forks.h"
 #include "memory.h"
 #include "registers.h"
+#include "sandbox.h"
 #include "sanitizers.h"
 #include "thread.h"
 #include "witness.h"
@@ -69,7 +70,7 @@ int fr_call_begin(struct fr_call *call, struct fastrand_rng *rng, uintptr_t fram
 	} else {
 		call->settings = fr_default_settings;
 		call->settings.choice = fr_default_choice();
-		call->settings.flags = fr_devices_are_off() ? FASTRAND_NO_DEVICE : 0;
+		call->settings.flags = fr_thread_flags();
 	}
 	err = fr_verdict(call->settings.choice);
 	call->is_owner = !err && become_owner(call, frame);

@@ -9,7 +9,7 @@
 #include "compiler.h"
 #include "kernel.h"
 
-static bool kernel_reports_clones;
+static bool kernel_reports_clones, drivers_are_hidden;
 
 /* A driver's folder has a link for each device that it is bound to, and one to its module. */
 static bool has_bound_device(const char *driver)
@@ -46,10 +46,16 @@ FR_AT_LOAD static void look_for_vmgenid(void)
 
 	kernel_reports_clones = has_bound_device("/sys/bus/platform/drivers/vmgenid") ||
 				has_bound_device("/sys/bus/acpi/drivers/vmgenid");
+	drivers_are_hidden = access("/sys/bus/platform/drivers", R_OK);
 	errno = saved_errno;
 }
 
 bool fr_kernel_reports_clones(void)
 {
 	return kernel_reports_clones;
+}
+
+bool fr_kernel_may_report_clones(void)
+{
+	return drivers_are_hidden;
 }

@@ -50,6 +50,7 @@ int  fastrand_rng_request(struct fastrand_rng *rng, void *out,
 int  fastrand_rng_reseed(struct fastrand_rng *rng,
          const void *additional, size_t additional_len);
 int  fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
+void fastrand_enter_sandbox(void);
 
 int  fastrand_alphabet_new(struct fastrand_alphabet **alphabet,
          const char *characters, char *error, size_t error_size);
@@ -196,6 +197,9 @@ _flags_
 	except to abort. So the state is not locked in memory, and a device's pages
 	are watched only if another generator has mapped them.
 
+	*fastrand_enter_sandbox* maps those pages, and from then on has every thread's
+	generator keep the same promise. It locks no memory and cannot be undone.
+
 _entropy_, _entropy_context_
 	A function _int entropy(void \*context, void \*out, size_t len)_ that writes
 	up to 256 bytes of full entropy and returns 0. Every seed then comes from it
@@ -334,7 +338,8 @@ _flags_
 	*FASTRAND_STATUS_* followed by *SEEDED*, *DEVICE*, *GENERATION_PAGE* (it
 	follows the module's generation), *CLONES_DETECTED* (the module raises that
 	on a clone), *FOLLOWS_KERNEL* (nothing repeats once the kernel has reported a
-	clone, if it ever does), *MEMORY_LOCKED*, *PREDICTION_RESISTANCE*, *STATELESS*
+	clone, if it ever does), *BEHIND_KERNEL* (the kernel detects clones, or _/sys_
+	is hidden, and the generator does not), *MEMORY_LOCKED*, *PREDICTION_RESISTANCE*, *STATELESS*
 	(see SAFETY), *BAD_ENVIRONMENT* or *BAD_DEVICE_VARIABLE*.
 
 *fastrand_selftest* runs the known-answer test of every generator on every

@@ -30,6 +30,7 @@ class Flag(enum.IntFlag):
     BAD_ENVIRONMENT = 128
     BAD_DEVICE_VARIABLE = 256
     FOLLOWS_KERNEL = 512
+    BEHIND_KERNEL = 1024
 
 
 def fields(*groups):
@@ -106,6 +107,7 @@ TWINS = {
 OTHERS = {
     "rng_new": (ctypes.c_int, c_void_p, c_void_p, c_void_p, c_size_t),
     "rng_free": (None, c_void_p),
+    "enter_sandbox": (None,),
     "rng_generate": (ctypes.c_int, c_void_p, c_void_p, c_size_t, c_char_p, c_size_t),
     "rng_reseed": (ctypes.c_int, c_void_p, c_char_p, c_size_t),
     "rng_skip": (ctypes.c_int, c_void_p, c_uint64),

@@ -43,6 +43,10 @@ def test_a_sandboxed_instance_keeps_its_promise(scenario):
     run(PROGRAMS / "sandbox", scenario, ALLOWED=SANDBOXED_LIST)
 
 
+def test_after_enter_sandbox_a_threads_generator_keeps_that_promise():
+    run(PROGRAMS / "sandbox", "sandboxed_threads", ALLOWED=SANDBOXED_LIST)
+
+
 def compiled(folder, *command):
     program = folder / "program"
     subprocess.run([*command, f"-I{ROOT}/include", "-D_GNU_SOURCE", "-o", program], check=True)

@@ -79,6 +79,12 @@ static void default_generator_without_state(void)
 	default_generator();
 }
 
+static void sandboxed_threads(void)
+{
+	fastrand_enter_sandbox();
+	default_generator();
+}
+
 static void failure(void)
 {
 	enter_sandbox();
@@ -117,6 +123,7 @@ int main(int argc, char **argv)
 		SCENARIO(default_generator_beside_a_thread),
 		SCENARIO(default_generator_without_state),
 		SCENARIO(failure),
+		SCENARIO(sandboxed_threads),
 		SCENARIO(sandboxed_instances),
 		SCENARIO(sandboxed_instances_without_state),
 		{ 0 },
