@@ -1,17 +1,22 @@
-# The command builds without these, and then leaves out what needs them. WITH_GMP and WITH_JANSSON,
-# yes or no, override the probes. GMP is loaded on first use, so packages must depend on it by name.
-NEEDS_build += libgmp-dev:gmp.h libjansson-dev:jansson.pc
-NEEDS_optional += libgmp-dev:gmp.h
+# The command builds without these, and then leaves out what needs them. WITH_GMP, WITH_JANSSON and
+# WITH_OPENSSL, yes or no, override the probes. GMP and libcrypto are loaded on first use, so
+# packages must depend on them by name.
+NEEDS_build += libgmp-dev:gmp.h libjansson-dev:jansson.pc libssl-dev:openssl/core_dispatch.h
+NEEDS_optional += libgmp-dev:gmp.h libssl-dev:openssl/core_dispatch.h
 
 JANSSON_CFLAGS = $(call pkg_cflags,jansson 2>/dev/null)
 JANSSON_LIBS = $(call pkg_libs,jansson 2>/dev/null || echo -ljansson)
 WITH_GMP ?= $(call can_link,gmp.h,sizeof(mpz_t))
 WITH_JANSSON ?= $(call can_link,jansson.h,json_null(),$(JANSSON_CFLAGS) $(JANSSON_LIBS))
-CLI_WITHOUT := $(strip $(if $(filter yes,$(WITH_GMP)),,GMP) $(if $(filter yes,$(WITH_JANSSON)),,JANSSON))
+WITH_OPENSSL ?= $(call can_link,openssl/core_dispatch.h,OSSL_OP_RAND)
+CLI_WITHOUT := $(strip $(foreach library,GMP JANSSON OPENSSL, \
+	$(if $(filter yes,$(WITH_$(library))),,$(library))))
 
-CLI_SOURCES_GMP := cli/commands/prime.c cli/lazy.c
+CLI_SOURCES_GMP := cli/commands/prime.c
+CLI_SOURCES_OPENSSL := cli/commands/run/openssl.c
 CLI_SOURCES_JANSSON := cli/commands/status/% sysfs/%
 CLI_NOTE_GMP := built without GMP (libgmp-dev), the command leaves out prime
+CLI_NOTE_OPENSSL := built without OpenSSL 3 (libssl-dev), run leaves out the provider
 CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status and verify --json
 
 CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \

@@ -37,7 +37,7 @@ struct command {
 
 extern const struct command bytes_command, bits_command, int_command, uuid_command, nanoid_command,
 	token_command, shuffle_command, prime_command, status_command, reseed_command,
-	selftest_command, bench_command;
+	selftest_command, bench_command, run_command;
 
 /* Parses the words after the subcommand's name, and runs it or prints its help. */
 void command_run(const struct command *command, char **words);

@@ -14,7 +14,7 @@ _fastrand_words() {
 	mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2")
 }
 
-# $1 is compgen's -f or -d. Readline quotes the names and marks the folders.
+# $1 is compgen's -f, -d or -c. Readline quotes the names and marks the folders.
 _fastrand_files() {
 	compopt -o filenames 2>/dev/null
 	mapfile -t COMPREPLY < <(compgen "$1" -- "$2")
@@ -44,8 +44,15 @@ _fastrand() {
 		FOLDER) _fastrand_files -d "$current" ;;
 		NAME) _fastrand_words "auto fastest aes128 aes192 aes256 chacha20 blake3" "${current,,}" ;;
 		esac
-	elif [[ $current != -* && $subcommand == shuffle || $previous == *[\<\>] ]]; then
+	elif [[ $current != -* && $subcommand =~ ^(shuffle|sample|fill|verify)$ ||
+		$previous == *[\<\>] ]]; then
 		_fastrand_files -f "$current"
+	elif [[ $current != -* && $subcommand == run ]]; then
+		if [[ $previous == run || $previous == -* ]]; then
+			_fastrand_files -c "$current"
+		else
+			_fastrand_files -f "$current"
+		fi
 	elif [[ $current == -* || -z $current ]]; then
 		_fastrand_words "$(sed -n 's/^  .... *\(--[a-z0-9-]*\) .*/\1/p' <<<"$options")" "$current"
 	fi

@@ -40,6 +40,15 @@ uint64_t requested_count(void)
 	return count_flag.value ? size_argument("count", count_flag.value, 0, UINT64_MAX) : 1;
 }
 
+const char *requested_algorithm(void)
+{
+	if (algorithm_flag.value && !fastrand_algorithm_find(algorithm_flag.value))
+		fail_usage(
+			"unknown algorithm '%s'; use auto, fastest, aes128, aes192, aes256, chacha20 or blake3",
+			algorithm_flag.value);
+	return algorithm_flag.value;
+}
+
 bool generator_is_seeded(void)
 {
 	return seed_flag.value || seed_hex_flag.value || seed_file_flag.value;
@@ -119,11 +128,7 @@ struct fastrand_rng *const *generator_open_many(size_t count)
 	struct fastrand_options options = FASTRAND_OPTIONS_INIT;
 	char message[FASTRAND_ERROR_SIZE];
 
-	options.algorithm = algorithm_flag.value;
-	if (options.algorithm && !fastrand_algorithm_find(options.algorithm))
-		fail_usage(
-			"unknown algorithm '%s'; use auto, fastest, aes128, aes192, aes256, chacha20 or blake3",
-			options.algorithm);
+	options.algorithm = requested_algorithm();
 	if (personalization_flag.value) {
 		options.personalization = personalization_flag.value;
 		options.personalization_len = strlen(personalization_flag.value);

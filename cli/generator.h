@@ -21,6 +21,8 @@ extern struct flag count_flag, algorithm_flag, personalization_flag, seed_flag, 
 
 /* What -n says, or 1. */
 uint64_t requested_count(void);
+/* What -a says, or NULL. An unknown name is wrong usage. */
+const char *requested_algorithm(void);
 
 bool generator_is_seeded(void);
 /* What a negative errno from a draw means, where strerror() would mislead. */

@@ -9,9 +9,13 @@
 #include "cli/output.h"
 
 static const struct command *const commands[] = {
-	&bytes_command,	   &bits_command,    &int_command,   &uuid_command,   &nanoid_command,
-	&token_command,	   &shuffle_command, &prime_command, &status_command, &reseed_command,
-	&selftest_command, &bench_command,   NULL,
+	&bytes_command,	   &bits_command,
+	&int_command,	   &uuid_command,
+	&nanoid_command,   &token_command,
+	&shuffle_command,  &prime_command,
+	&status_command,   &reseed_command,
+	&selftest_command, &bench_command,
+	&run_command,	   NULL,
 };
 
 static void print_overview(void)
@@ -55,12 +59,17 @@ int main(int argc, char **argv)
 	static char error_line[BUFSIZ];
 
 	setvbuf(stderr, error_line, _IOLBF, sizeof(error_line));
-	/* As errors from write(), these leave by exit(), which wipes and tidies up. */
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
-
 	if (argc < 2)
 		fail_usage("a subcommand is needed; see 'fastrand --help'");
+	/*
+	 * As errors from write(), these leave by exit(), which wipes and tidies up. Another program
+	 * would inherit that they are ignored.
+	 */
+	if (strcmp(argv[1], run_command.name) != 0) {
+		signal(SIGPIPE, SIG_IGN);
+		signal(SIGXFSZ, SIG_IGN);
+	}
+
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"))
 		puts("fastrand " FASTRAND_VERSION);
 	else if (!strcmp(argv[1], "help") && argc > 2)

@@ -17,12 +17,12 @@ SYSCONFDIR ?= $(if $(SYSTEM_PREFIX),,$(PREFIX))/etc
 DKMSDIR ?= $(if $(SYSTEM_PREFIX),/usr,$(PREFIX))/src
 
 INSTALL_SETTINGS := BUILD PREFIX BINDIR SBINDIR LIBDIR INCLUDEDIR DATADIR MANDIR SYSCONFDIR DKMSDIR
-installer = $(call assignments,$(INSTALL_SETTINGS) DESTDIR SYSTEM_PREFIX VERSION LIB_SONAME) \
-	packaging/install.sh
+installer = $(call assignments,$(INSTALL_SETTINGS) DESTDIR SYSTEM_PREFIX VERSION LIB_SONAME \
+	OPENSSL_CONF_FILE) packaging/install.sh
 
 # $(call optional_pages,PATTERNS)
 optional_pages = $(if $(shell command -v scdoc 2>/dev/null),$(filter $(1),$(MAN_PAGES)))
-NEEDS_user := gcc:cc libc6-dev:stdio.h libgmp-dev:gmp.h libjansson-dev:jansson.h
+NEEDS_user := gcc:cc libc6-dev:stdio.h
 NEEDS_deb := build-essential:/usr/share/build-essential debhelper:dh dh-dkms:dh_dkms \
 	valgrind:valgrind/drd.h
 NEEDS_setup := dkms:dkms kmod:modprobe openssl:openssl
@@ -43,7 +43,7 @@ uninstall: ## Remove what `make install` copied, except an edited configuration
 
 install-user: ## Copy just the command and the library into PREFIX (~/.local)
 	@tools/deps.sh --check $(NEEDS_user)
-	@$(MAKE) -s library $(BUILD)/fastrand $(call optional_pages,%.1 %.3)
+	@$(MAKE) -s library $(BUILD)/fastrand $(DROPIN_PRODUCTS) $(call optional_pages,%.1 %.3 %.7)
 	@$(installer) install library command
 
 uninstall-user: ## Undo `make install-user`

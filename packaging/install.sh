@@ -110,10 +110,25 @@ part_library() {
 	done
 }
 
+# `fastrand run` finds this folder from where the command is.
+put_dropin() {
+	DROPINDIR=${BINDIR%/*}/lib/fastrand
+	export DROPINDIR
+	put 644 "$BUILD/dropin/libfastrand-preload.so" "$DROPINDIR/libfastrand-preload.so"
+	if [ "$action" = uninstall ] || [ -e "$BUILD/dropin/fastrand.so" ]; then
+		put 644 "$BUILD/dropin/fastrand.so" "$DROPINDIR/fastrand.so"
+		for template in dropin/*.cnf.in; do
+			put_template "$template" "$DROPINDIR"
+		done
+	fi
+	[ "$action" = install ] || rmdir "$DESTDIR$DROPINDIR" 2>/dev/null || true
+}
+
 part_command() {
 	put 755 "$BUILD/fastrand" "$BINDIR/fastrand"
 	put 644 cli/fastrand.bash "$DATADIR/bash-completion/completions/fastrand"
-	leaves_out_manuals || put_manuals 1
+	put_dropin
+	leaves_out_manuals || put_manuals 1 7
 }
 
 part_system() {

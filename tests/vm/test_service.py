@@ -7,6 +7,7 @@ import shlex
 
 import pytest
 
+from tests.dropin.support import add_dropin
 from tests.vm.daemon_support import (
     add_daemon,
     eventually,
@@ -48,8 +49,8 @@ def guest(serial):
     image = target.image()
     add_systemd(image)
     add_daemon(image)
-    for program in (BUILD / "fastrand", "setpriv"):
-        image.add_program(program)
+    image.add_program("setpriv")
+    add_dropin(image)
     image.add_file("/etc/modules-load.d/virtio-rng.conf", b"virtio_rng\n")
     for name, path in SHIPPED.items():
         image.add_file(path, ROOT / "systemd" / name)
@@ -76,8 +77,8 @@ def restart_with(guest, drop_in):
     systemctl(guest, "restart")
 
 
-def from_manual(containing):
-    blocks = re.findall(r"(?s)```ini\n(.*?)```", (ROOT / "docs/operation.md").read_text())
+def from_manual(containing, page="operation.md"):
+    blocks = re.findall(r"(?s)```ini\n(.*?)```", (ROOT / "docs" / page).read_text())
     [block] = [block for block in blocks if containing in block]
     return block.replace("ttyACM0", "ttyS2")
 
@@ -138,6 +139,36 @@ def test_statistics_need_no_right_to_reseed(guest):
     for command in ("fastrand reseed", "head -c 1 /dev/hwrng", f"cat {COUNTERS}/bytes"):
         assert as_member(STATS_GROUP, f"{command} >/dev/null").status == 1
         assert as_member("$(id -g fastrand)", f"{command} >/dev/null").status == 0
+
+
+def run_service(guest, command, drop_in):
+    """Returns what the command printed."""
+    unit = f"[Service]\nType=oneshot\nStandardOutput=truncate:/tmp/output\nExecStart={command}\n"
+    write(guest, "/etc/systemd/system/app.service", unit + drop_in)
+    guest.run("systemctl daemon-reload; systemctl start app || { journalctl -n 30; false; }")
+    return guest.run("cat /tmp/output")
+
+
+def test_the_manuals_drop_ins_serve_another_service(guest):
+    through_run = from_manual("fastrand run", "programs.md")
+    by_variables = from_manual("LD_PRELOAD", "programs.md")
+    command = "/bin/sh -c 'rand_steps server; busybox grep -c fastrand-preload /proc/self/maps'"
+    for drop_in in (re.sub("-- .*", f"-- {command}", through_run), by_variables):
+        server, mappings = run_service(guest, command, drop_in).split()
+        assert server == "fastrand" and int(mappings) > 0
+
+
+def test_the_device_can_stand_in_for_urandom_in_one_service(guest):
+    def bytes_given():
+        return int(guest.run(f"cat {COUNTERS}/bytes"))
+
+    command = "/bin/sh -c 'busybox head -c 9000000 /dev/urandom | busybox wc -c'"
+    before = bytes_given()
+    drop_in = from_manual("BindReadOnlyPaths", "programs.md") + "PrivateDevices=yes\n"
+    assert run_service(guest, command, drop_in) == "9000000"
+    during = bytes_given()
+    guest.run("head -c 9000000 /dev/urandom >/dev/null")
+    assert during - before >= 9000000 > bytes_given() - during
 
 
 def test_reload_applies_a_good_file_and_refuses_a_bad_one(guest):
