@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <sys/syscall.h>
 
+#include "draw.h"
 #include "fastrand_dropin.h"
 #include "sanitizers.h"
 
@@ -35,7 +36,7 @@ static bool kernel_is_ready(void)
 	return ready;
 }
 
-ssize_t fastrand_dropin_getrandom(void *out, size_t len, unsigned int flags)
+static FR_NOINLINE ssize_t getrandom_in_general(void *out, size_t len, unsigned int flags)
 {
 	unsigned int source = flags & ~(unsigned int)GRND_NONBLOCK;
 	size_t served = fr_min(len, MOST_A_CALL);
@@ -45,6 +46,14 @@ ssize_t fastrand_dropin_getrandom(void *out, size_t len, unsigned int flags)
 	    fastrand_fill(out, served))
 		return ask_kernel(out, len, flags);
 	return (ssize_t)served;
+}
+
+FR_LEAVES_NO_TRACE ssize_t fastrand_dropin_getrandom(void *out, size_t len, unsigned int flags)
+{
+	/* Bytes in the buffer show that the kernel's generator is ready. */
+	if (fr_likely(len == 16 && !flags && out) && fr_try_draw(NULL, out, 16))
+		return 16;
+	return getrandom_in_general(out, len, flags);
 }
 
 int fastrand_dropin_getentropy(void *out, size_t len)

@@ -3,9 +3,9 @@ DEBUG_PROGRAMS := $(patsubst tests/debug/programs/%.c,$(BUILD)/guest/%,$(wildcar
 export STRESS_SECONDS
 
 NEEDS_debug := flex:flex bison:bison bc:bc lz4:lz4 libelf-dev:libelf.pc xz-utils:xz
-# systemd needs more of a kernel than the debug one has.
+# systemd, sshd and the disks need more of a kernel than the debug one has.
 DEBUG_TESTS := tests/debug/instrumented.py tests/debug/faults.py \
-	$(filter-out %/test_service.py,$(wildcard tests/vm/test_*.py))
+	$(filter-out %/test_service.py %/test_dropin.py %/test_disks.py,$(wildcard tests/vm/test_*.py))
 
 .PHONY: test-stress test-debug
 
