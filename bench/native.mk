@@ -1,4 +1,5 @@
-NEEDS_bench += libssl-dev:libcrypto.pc libsodium-dev:libsodium.pc
+NEEDS_bench += libssl-dev:libcrypto.pc libsodium-dev:libsodium.pc g++:c++ \
+	libabsl-dev:absl_random_random.pc
 
 NATIVE_BENCH := $(BUILD)/bench/native
 TEST_PRODUCTS += $(NATIVE_BENCH)
@@ -9,11 +10,15 @@ $(NATIVE_BENCH): $(call objects,release,$(wildcard bench/native/*.c) core/cpu.c)
 		$(BUILD)/libfastrand.so
 	$(call link)
 
+$(BUILD)/bench/randen.so: bench/native/randen.cc
+	@mkdir -p $(@D)
+	@$(CXX) -O2 -Wall -Wextra -shared -fPIC $< $(call pkg_libs,absl_random_random) -o $@
+
 .PHONY: bench-native
 
-bench-native: ## Time the library beside getrandom, OpenSSL, libsodium and three Rust crates
+bench-native: ## Time the library beside getrandom, OpenSSL, libsodium, Abseil, Rust and Go
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_bench)
-	@$(MAKE) -j $(JOBS) $(NATIVE_BENCH)
+	@$(MAKE) -j $(JOBS) $(NATIVE_BENCH) $(BUILD)/bench/randen.so
 	@$(PYTHON) -m bench.native
 
 $(BUILD)/bench/compare: $(call objects,release,bench/compare.c)

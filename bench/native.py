@@ -8,7 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from bench.report import (
@@ -25,6 +25,9 @@ from bench.report import (
 from tools.paths import ROOT
 
 SIZES = (4, 16, 32, 64, 256, KIB, 4 * KIB, 16 * KIB, 64 * KIB, MIB, 16 * MIB, 100 * MIB)
+# With each side of every size at which a call takes another path, now or in the first release.
+STEP_SIZES = (32, 33, 48, 64, 65, 128, 256, 257, 512, 1024, 1792, 1793, 2560, 3584, 3585, 4096)
+STEP_SIZES_LONG = (4097, 6000, 8192, 16384, 32768, 65536)
 SHOWN_SIZES = (4, 16, 32, 256, 4 * KIB, 64 * KIB, MIB, 100 * MIB)
 WORKERS = (1, 2, 4, 8, 16, 32, 64, 128)
 GENERATORS = ("aes256", "chacha20", "blake3")
@@ -33,17 +36,27 @@ SUBJECTS = (
     *(f"fastrand/{generator}" for generator in GENERATORS),
     *("getrandom-syscall", "getrandom-vdso", "openssl-rand", "openssl-chacha20"),
     *("sodium-rand", "sodium-internal", "sodium-chacha20"),
-    *("crate-rand_chacha", "crate-blake3", "crate-aws-lc-rs"),
+    *("crate-rand_chacha", "crate-blake3", "crate-aws-lc-rs", "ThreadRng", "abseil-randen"),
 )
+GO = "go-chacha8"
+# Raw ciphers are no generators, and each is held against the generator on the same cipher.
+RAW_CIPHERS = {
+    "openssl-chacha20": "fastrand/chacha20",
+    "sodium-chacha20": "fastrand/chacha20",
+    "crate-blake3": "fastrand/blake3",
+}
+# Each array call, and the least share of the rate of bytes that it should reach.
+ARRAYS = {"fastrand:fill_double": 0.5, "fastrand:fill_below": 0.35, "fastrand:fill_uuid4": 0}
 # The work, the bytes that it yields, and who does it.
 OTHER_WORK = (
-    ("u32", 4, ("fastrand:u32", "getrandom-vdso")),
-    ("u64", 8, ("fastrand:u64", "getrandom-vdso")),
+    ("u32", 4, ("fastrand:u32", "ThreadRng:u32", "abseil-randen", "getrandom-vdso")),
+    ("u64", 8, ("fastrand:u64", "ThreadRng:u64", "abseil-randen", "getrandom-vdso")),
     ("bounded integer", 8, ("fastrand:below", "getrandom-vdso:below", "sodium-rand:below")),
     ("UUID v4", 16, ("fastrand:uuid4", "getrandom-vdso:uuid4")),
     ("UUID v7", 16, ("fastrand:uuid7",)),
     ("NanoID", 21, ("fastrand:nanoid", "getrandom-vdso:nanoid")),
 )
+PLAIN_WORK = ("bytes", "u32", "u64")
 RESISTANT = tuple(
     f"{name}/prediction-resistance"
     for name in (*(f"fastrand/{generator}" for generator in GENERATORS), "openssl-rand")
@@ -86,6 +99,13 @@ def build_crates() -> None:
         os.environ["BENCH_CRATES"] = str(folder / "release/libcrates.so")
 
 
+def time_go(work: str, size: int) -> Iterator[Result]:
+    """In a process of its own, straight after the others of its size."""
+    if shutil.which("go"):
+        command = ["go", "run", str(ROOT / "bench/native/chacha8.go"), work, str(size)]
+        yield Result(work, GO, size, float(subprocess.check_output(command)))
+
+
 def timer(*arguments: object) -> list[list[str]]:
     output = subprocess.check_output([RESULTS / "native", *map(str, arguments)], text=True)
     return [line.split() for line in output.splitlines()]
@@ -100,8 +120,14 @@ def measure() -> Iterator[Result]:
     for size in SIZES:
         progress(f"requests of {size_name(size)}")
         floor = "bare-aes" if size >= 4 * KIB else "bare-buffer"
-        yield from compare("bytes", size, [*SUBJECTS, floor, *(forced * (size in (16, MIB)))])
-    progress("integers, identifiers and prediction resistance")
+        each_implementation = forced * (size in (16, 4 * KIB, 64 * KIB, MIB))
+        yield from compare("bytes", size, [*SUBJECTS, floor, *each_implementation])
+        yield from time_go("bytes", size)
+    progress("sizes in between, arrays, integers, identifiers and prediction resistance")
+    for size, ns in timer("sizes", "fastrand", *STEP_SIZES, *STEP_SIZES_LONG):
+        yield Result("steps", "fastrand", int(size), float(ns))
+    yield from compare("arrays", 64 * KIB, ["fastrand", *ARRAYS])
+    yield from time_go("u64", 8)
     for work, size, subjects in OTHER_WORK:
         yield from compare(work, size, subjects)
     for size in (16, 4 * KIB):
@@ -124,14 +150,47 @@ def verdict(work: str, against: str, target: float, ratio: float | None) -> Row:
     }
 
 
+def rival_targets(cost: Mapping[tuple[str, int], float]) -> Iterator[Row]:
+    """For each peer, the size from 32 B to 64 KiB at which it does best against us."""
+    for peer in (name for name in (*SUBJECTS, GO) if not name.startswith("fastrand")):
+        ours = RAW_CIPHERS.get(peer, "fastrand")
+        sizes = [size for size in SIZES if 32 <= size <= 64 * KIB and (peer, size) in cost]
+        if sizes:
+            ratio, size = min((cost[peer, size] / cost[ours, size], size) for size in sizes)
+            yield verdict(f"{ours}, 32 B to 64 KiB (worst, at {size_name(size)})", peer, 1, ratio)
+
+
+def shape_targets(results: Sequence[Result]) -> Iterator[Row]:
+    """The library against itself at other sizes, and in other calls."""
+    steps = [(r.bytes, r.ns_per_call) for r in results if r.work == "steps"]
+    ratio, size = min(
+        ((low + (high - low) * (size - start) / (end - start)) / cost, size)
+        for (start, low), (size, cost), (end, high) in zip(
+            steps, steps[1:], steps[2:], strict=False
+        )
+    )
+    yield verdict(f"any size (worst, at {size} B)", "the line between its neighbours", 0.909, ratio)
+    rate = {(r.work, r.subject, r.bytes): r.gb_per_s for r in results}
+    for work, name, size in rate:
+        if (work, size, name.count("/")) == ("bytes", 4 * KIB, 2) and "portable" not in name:
+            share = rate[work, name, size] / rate[work, name, 64 * KIB]
+            yield verdict(f"{name}, 4 KiB", "its rate at 64 KiB", 0.7, share)
+    for name, target in ARRAYS.items():
+        share = rate["arrays", name, 64 * KIB] / rate["arrays", "fastrand", 64 * KIB]
+        yield verdict(f"{name}, 64 KiB", "the rate of bytes", target, share)
+
+
 def targets(results: Sequence[Result]) -> Iterator[Row]:
     """Each ratio is our speed over the other's."""
-    cost = {(r.subject, r.bytes): r.ns_per_call for r in results if r.work == "bytes"}
+    cost = {(r.subject, r.bytes): r.ns_per_call for r in results if r.work in PLAIN_WORK}
     for size, ours, theirs, target in (
+        (16, "fastrand", "ThreadRng", 1.2),
+        (4, "fastrand:u32", "ThreadRng:u32", 0.9),
+        (8, "fastrand:u64", "ThreadRng:u64", 0.9),
         (16, "fastrand", "getrandom-syscall", 45),
         (16, "fastrand", "getrandom-vdso", 8),
         (32, "fastrand", "crate-rand_chacha", 2),
-        (MIB, "fastrand/aes256", "bare-aes", 0.9),
+        (MIB, "fastrand/aes256", "bare-aes", 0.95),
         *((MIB, f"fastrand/aes256/{n}", "openssl-rand", t) for n, t in AES_OVER_OPENSSL.items()),
         (MIB, "fastrand/chacha20", "openssl-chacha20", 1),
         (MIB, "fastrand/blake3", "crate-blake3", 1),
@@ -139,6 +198,8 @@ def targets(results: Sequence[Result]) -> Iterator[Row]:
         both = (ours, size) in cost and (theirs, size) in cost
         ratio = cost[theirs, size] / cost[ours, size] if both else None
         yield verdict(f"{ours}, {size_name(size)}", theirs, target, ratio)
+    yield from rival_targets(cost)
+    yield from shape_targets(results)
 
     scaled = {
         (r.bytes, r.clock, r.workers, r.parallel): r.ns_per_call
@@ -193,6 +254,7 @@ def report(results: Sequence[Result]) -> None:
 
 def main() -> None:
     build_crates()
+    os.environ["BENCH_RANDEN"] = str(RESULTS / "randen.so")
     try:
         report(list(measure()))
     except subprocess.CalledProcessError as error:

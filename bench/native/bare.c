@@ -7,19 +7,18 @@
 
 #define BUFFER_SIZE 4096
 
-/* AES-256's fourteen rounds on eight vectors, stored. @len is a multiple of the batch. */
+/*
+ * AES-256's fourteen rounds on eight vectors, stored. @len is a multiple of the batch. There is no
+ * counter: where one port runs both, its additions would take turns from the rounds.
+ */
 /* clang-format off */
 #define DEFINE_AES_LOOP(name, features, bytes, round, in_out, in)                       \
 	__attribute__((target(features))) static void name(uint8_t *out, size_t len)    \
 	{                                                                               \
 		typedef uint64_t vector __attribute__((vector_size(bytes), may_alias)); \
-		vector counter = { 1 }, key = { 2, 3 }, x[8];                           \
+		vector key = { 2, 3 }, x[8] = { { 1 } };                                \
                                                                                         \
 		for (vector *to = (vector *)out; to < (vector *)(out + len); to += 8) { \
-			_Pragma("GCC unroll 8")                                         \
-			for (int i = 0; i < 8; i++)                                     \
-				x[i] = counter + (uint64_t)i;                           \
-			counter += 8;                                                   \
 			_Pragma("GCC unroll 112")                                       \
 			for (int i = 0; i < 14 * 8; i++)                                \
 				__asm__ volatile("" round : in_out(x[i % 8]) : in(key)); \

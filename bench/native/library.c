@@ -20,6 +20,10 @@ DEFINE_RUN(run_uuid4, (fastrand_uuid4(out), uuid_has_version(out, 4)))
 DEFINE_RUN(run_uuid7, (fastrand_uuid7(out), uuid_has_version(out, 7)))
 DEFINE_RUN(run_nanoid, fastrand_nanoid((char *)out, MIN_BUFFER, NULL, len) == (ssize_t)len)
 
+DEFINE_RUN(run_doubles, !fastrand_fill_double((double *)out, len / sizeof(double)))
+DEFINE_RUN(run_many_below, !fastrand_fill_below((uint64_t *)out, len / sizeof(uint64_t), BOUND))
+DEFINE_RUN(run_uuids, !fastrand_fill_uuid4(out, len / FASTRAND_UUID_SIZE))
+
 /* The instance that run_instance() draws from. */
 static struct fastrand_rng *instance;
 
@@ -48,10 +52,17 @@ static run_fn *make_instance(const char *name)
 run_fn *find_library_subject(const char *name)
 {
 	static const struct subject subjects[] = {
-		{ "fastrand", run_bytes },	   { "fastrand:u32", run_u32 },
-		{ "fastrand:u64", run_u64 },	   { "fastrand:below", run_below },
-		{ "fastrand:uuid4", run_uuid4 },   { "fastrand:uuid7", run_uuid7 },
-		{ "fastrand:nanoid", run_nanoid }, { 0 },
+		{ "fastrand", run_bytes },
+		{ "fastrand:u32", run_u32 },
+		{ "fastrand:u64", run_u64 },
+		{ "fastrand:below", run_below },
+		{ "fastrand:uuid4", run_uuid4 },
+		{ "fastrand:uuid7", run_uuid7 },
+		{ "fastrand:nanoid", run_nanoid },
+		{ "fastrand:fill_double", run_doubles },
+		{ "fastrand:fill_below", run_many_below },
+		{ "fastrand:fill_uuid4", run_uuids },
+		{ 0 },
 	};
 	run_fn *run = find_in(subjects, name);
 

@@ -3,6 +3,7 @@
  * The timer behind bench/native.py. Each line that it prints is a name, then nanoseconds a call.
  *
  * native compare BYTES SUBJECT...        CPU time of each subject that this machine can run
+ * native sizes SUBJECT BYTES...          CPU time of one subject at each size
  * native scale BYTES SUBJECT WORKERS     real and CPU time, over as many threads and processes
  * native implementations
  *
@@ -114,34 +115,62 @@ static size_t calibrate(const char *name, run_fn *run, uint8_t *out, size_t len,
 	return (size_t)((double)calls * wanted / elapsed) + 1;
 }
 
-static void compare(size_t len, char **names, size_t count)
+struct trial {
+	const char *label, *subject;
+	size_t len, calls, rounds;
+	double costs[MAX_ROUNDS], spent;
+};
+
+static void take_turn(struct trial *trial, uint8_t *out)
 {
-	struct {
-		size_t calls, rounds;
-		double costs[MAX_ROUNDS], spent;
-	} results[MAX_SUBJECTS] = { 0 };
-	uint8_t *out = new_buffer(len);
+	/* Found again each time, since the library's instances share one slot. */
+	run_fn *run = find_subject(trial->subject);
+	double elapsed;
 
-	for (int round = 0; round < MAX_ROUNDS; round++) {
-		for (size_t i = 0; i < count; i++) {
-			/* Found again each time, since the library's instances share one slot. */
-			run_fn *run = find_subject(names[i]);
-			double elapsed;
+	if (!run || (trial->rounds >= MIN_ROUNDS && trial->spent > SUBJECT_BUDGET_NS))
+		return;
+	if (!trial->calls)
+		trial->calls = calibrate(trial->subject, run, out, trial->len, SLICE_NS);
+	/* Seeds a new instance, and refills the caches after the last subject. */
+	time_calls(trial->subject, run, out, trial->len, trial->calls / 4);
+	elapsed = time_calls(trial->subject, run, out, trial->len, trial->calls);
+	trial->spent += elapsed;
+	trial->costs[trial->rounds++] = elapsed / (double)trial->calls;
+}
 
-			if (!run || (round >= MIN_ROUNDS && results[i].spent > SUBJECT_BUDGET_NS))
-				continue;
-			if (!results[i].calls)
-				results[i].calls = calibrate(names[i], run, out, len, SLICE_NS);
-			/* Seeds a new instance, and refills the caches after the last subject. */
-			time_calls(names[i], run, out, len, results[i].calls / 4);
-			elapsed = time_calls(names[i], run, out, len, results[i].calls);
-			results[i].spent += elapsed;
-			results[i].costs[results[i].rounds++] = elapsed / (double)results[i].calls;
-		}
+static size_t parse_number(const char *text, size_t min, size_t max)
+{
+	char *end;
+	size_t number = strtoul(text, &end, 10);
+
+	if (*end || number < min || number > max)
+		errx(2, "'%s' is not a number from %zu to %zu", text, min, max);
+	return number;
+}
+
+/* @labels are subjects and @common is their size, or with @by_size the other way round. */
+static void compare(const char *common, char **labels, size_t count, bool by_size)
+{
+	struct trial trials[MAX_SUBJECTS];
+	size_t longest = 0;
+	uint8_t *out;
+
+	for (size_t i = 0; i < count; i++) {
+		trials[i] = (struct trial){
+			.label = labels[i],
+			.subject = by_size ? common : labels[i],
+			.len = parse_number(by_size ? labels[i] : common, 4, 1 << 30),
+		};
+		longest = trials[i].len > longest ? trials[i].len : longest;
 	}
+	out = new_buffer(longest);
+	for (int round = 0; round < MAX_ROUNDS; round++)
+		for (size_t i = 0; i < count; i++)
+			take_turn(&trials[i], out);
 	for (size_t i = 0; i < count; i++)
-		if (results[i].calls)
-			printf("%s %.3f\n", names[i], median(results[i].costs, results[i].rounds));
+		if (trials[i].calls)
+			printf("%s %.3f\n", trials[i].label,
+			       median(trials[i].costs, trials[i].rounds));
 	free(out);
 }
 
@@ -248,27 +277,18 @@ static void scale(size_t len, const char *name, size_t workers)
 		       median(cpu[i], SCALE_ROUNDS));
 }
 
-static size_t parse_number(const char *text, size_t min, size_t max)
-{
-	char *end;
-	size_t number = strtoul(text, &end, 10);
-
-	if (*end || number < min || number > max)
-		errx(2, "'%s' is not a number from %zu to %zu", text, min, max);
-	return number;
-}
-
 int main(int argc, char **argv)
 {
 	if (argc == 2 && strcmp(argv[1], "implementations") == 0)
 		return !print_implementations();
 	if (argc > 3 && argc - 3 <= MAX_SUBJECTS && strcmp(argv[1], "compare") == 0)
-		compare(parse_number(argv[2], 4, 1 << 30), argv + 3, (size_t)argc - 3);
+		compare(argv[2], argv + 3, (size_t)argc - 3, false);
+	else if (argc > 3 && argc - 3 <= MAX_SUBJECTS && strcmp(argv[1], "sizes") == 0)
+		compare(argv[2], argv + 3, (size_t)argc - 3, true);
 	else if (argc == 5 && strcmp(argv[1], "scale") == 0)
 		scale(parse_number(argv[2], 4, 1 << 30), argv[3],
 		      parse_number(argv[4], 1, MAX_WORKERS));
 	else
-		errx(2,
-		     "usage: compare BYTES SUBJECT... | scale BYTES SUBJECT WORKERS | implementations");
+		errx(2, "the first word must be compare, sizes, scale or implementations");
 	return 0;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The kernel's generator, OpenSSL, libsodium and the Rust crates. */
+/* The kernel's generator, OpenSSL, libsodium, Abseil and the Rust crates. */
 #include <dlfcn.h>
 #include <err.h>
 #include <openssl/evp.h>
@@ -111,14 +111,20 @@ static void start_libraries(void)
 		errx(1, "cannot start OpenSSL and libsodium");
 }
 
+/* Peers in other languages come in libraries of their own, if the machine could build them. */
+static run_fn *find_foreign(const char *variable, const char *symbol)
+{
+	const char *path = getenv(variable);
+	void *library = path ? dlopen(path, RTLD_NOW) : NULL;
+
+	if (path && !library)
+		errx(1, "%s", dlerror());
+	return library ? dlsym(library, symbol) : NULL;
+}
+
 static run_fn *find_crate(const char *symbol)
 {
-	const char *path = getenv("BENCH_CRATES");
-	void *crates = path ? dlopen(path, RTLD_NOW) : NULL;
-
-	if (path && !crates)
-		errx(1, "%s", dlerror());
-	return crates ? dlsym(crates, symbol) : NULL;
+	return find_foreign("BENCH_CRATES", symbol);
 }
 
 run_fn *find_peer_subject(const char *name)
@@ -138,6 +144,10 @@ run_fn *find_peer_subject(const char *name)
 		{ "sodium-internal", run_sodium_internal },
 		{ "sodium-chacha20", run_sodium_chacha20 },
 		{ "crate-rand_chacha", find_crate("run_rand_chacha") },
+		{ "ThreadRng", find_crate("run_thread_rng") },
+		{ "ThreadRng:u32", find_crate("run_thread_rng_u32") },
+		{ "ThreadRng:u64", find_crate("run_thread_rng_u64") },
+		{ "abseil-randen", find_foreign("BENCH_RANDEN", "run_randen") },
 		{ "crate-blake3", find_crate("run_blake3") },
 		{ "crate-aws-lc-rs", find_crate("run_aws_lc") },
 		{ 0 },

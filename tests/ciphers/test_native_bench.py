@@ -6,7 +6,8 @@ from bench import native
 
 
 def test_every_subject_that_needs_no_special_support_is_timed():
-    always = [name for name in native.SUBJECTS if not name.startswith(("crate", "getrandom-vdso"))]
+    special = ("crate", "getrandom-vdso", "ThreadRng", "abseil")
+    always = [name for name in native.SUBJECTS if not name.startswith(special)]
     results = native.compare("bytes", 16, [*always, "no-such-subject"])
     assert [result.subject for result in results] == always
     assert all(result.ns_per_call > 0 for result in results)

@@ -46,3 +46,26 @@ pub unsafe extern "C" fn run_blake3(out: *mut u8, len: usize, calls: usize) -> b
 pub unsafe extern "C" fn run_aws_lc(out: *mut u8, len: usize, calls: usize) -> bool {
     repeat(out, len, calls, |out| aws_lc_rs::rand::fill(out).is_ok())
 }
+
+#[no_mangle]
+pub unsafe extern "C" fn run_thread_rng(out: *mut u8, len: usize, calls: usize) -> bool {
+    let mut rng = rand::rng();
+    repeat(out, len, calls, |out| {
+        rng.fill_bytes(out);
+        true
+    })
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn run_thread_rng_u32(out: *mut u8, _: usize, calls: usize) -> bool {
+    let mut rng = rand::rng();
+    (0..calls).for_each(|_| out.cast::<u32>().write_volatile(rng.next_u32()));
+    true
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn run_thread_rng_u64(out: *mut u8, _: usize, calls: usize) -> bool {
+    let mut rng = rand::rng();
+    (0..calls).for_each(|_| out.cast::<u64>().write_volatile(rng.next_u64()));
+    true
+}
