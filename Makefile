@@ -23,6 +23,9 @@ NEEDS_test :=
 NEEDS_bench :=
 NEEDS_lint :=
 
+# Holds the linters, and the builder of wheels.
+VENV := $(BUILD)/venv
+
 include mk/compile.mk
 include core/build.mk
 include $(filter-out core/%,$(wildcard */build.mk)) $(wildcard tests/*/build.mk)

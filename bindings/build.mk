@@ -1,2 +1,6 @@
 # Each package builds with its own language's tools. These files add its lint and its needs.
 include $(wildcard bindings/*/build.mk)
+
+.PHONY: sync-bindings
+
+sync-bindings: ## Tell the packages of a new version, or of a new source file of the library

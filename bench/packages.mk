@@ -1,0 +1,15 @@
+RUST_BENCH_BUILD := build --quiet --locked --release -p programs --features rivals --bin bench
+PYTHON_RIVALS := $(PYTHON_BUILD)/rivals
+
+.PHONY: bench-packages
+
+bench-packages: ## Time the Python, Go and Rust packages against their languages' own generators
+	@tools/deps.sh $(NEEDS_build) $(NEEDS_python)
+	@$(MAKE) -j $(JOBS) $(call python_package,real) $(PYTHON_RIVALS)/ready
+	@$(if $(shell command -v go),go build -o $(BUILD)/bench/go ./bench/go)
+	@$(if $(shell command -v cargo),$(CARGO_PLAIN) $(RUST_BENCH_BUILD))
+	@$(if $(shell command -v cargo),$(CARGO_BACKEND) $(RUST_BENCH_BUILD))
+	@PYTHONPATH=$(PYTHON_BUILD)/real:$(PYTHON_RIVALS) $(PYTHON) -m bench.packages
+
+$(PYTHON_RIVALS)/ready: bench/requirements.txt
+	$(pip_install)

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: MIT
+
+package library
+
+/*
+// The library's promises about its stack rest on these flags: lib/build.mk gives the reasons.
+#cgo CFLAGS: -std=gnu11 -O2 -fno-plt -fno-lto -fno-common -fvisibility=hidden
+#cgo CFLAGS: -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
+#cgo CFLAGS: -I${SRCDIR}/../../../.. -I${SRCDIR}/../../../../include
+
+// So that a caller's buffer may stay on its stack.
+#cgo noescape fastrand_rng_fill
+#cgo nocallback fastrand_rng_fill
+#cgo noescape fastrand_rng_fill_below
+#cgo nocallback fastrand_rng_fill_below
+#cgo noescape fill_witnessed
+#cgo nocallback fill_witnessed
+
+#include <fastrand.h>
+
+// One call, since a goroutine may change threads between two, and with them generators.
+static int fill_witnessed(struct fastrand_rng *rng, void *out, size_t len,
+			  struct fastrand_witnesses *witnesses)
+{
+	int error = fastrand_rng_get_witnesses(rng, witnesses);
+
+	return error ? error : fastrand_rng_fill(rng, out, len);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+	"unsafe"
+
+	_ "fastrand.example/fastrand"
+)
+
+// An Instance is a generator of the library. The zero value is that of the calling thread.
+type Instance struct {
+	rng *C.struct_fastrand_rng
+}
+
+var causes = map[syscall.Errno]string{
+	syscall.ENOSYS:  "the getrandom system call is missing",
+	syscall.EPERM:   "the getrandom system call was refused",
+	syscall.ETIME:   "the clock cannot be read",
+	syscall.EBADMSG: "a cipher failed its self-test",
+}
+
+func check(result C.int) error {
+	if result == 0 {
+		return nil
+	}
+	errno := syscall.Errno(-result)
+	if cause, ok := causes[errno]; ok {
+		return fmt.Errorf("fastrand: %s: %w", cause, errno)
+	}
+	return errno
+}
+
+// pin returns a pointer that a C structure may hold, with a NUL after the bytes. It is never nil.
+func pin(pinner *runtime.Pinner, bytes []byte) unsafe.Pointer {
+	terminated := append(make([]byte, 0, len(bytes)+1), bytes...)
+	pinner.Pin(unsafe.SliceData(terminated))
+	return unsafe.Pointer(unsafe.SliceData(terminated))
+}
+
+func pinName(pinner *runtime.Pinner, name string) *C.char {
+	if name == "" {
+		return nil
+	}
+	return (*C.char)(pin(pinner, []byte(name)))
+}
+
+func flagIf(on bool, flag C.uint64_t) C.uint64_t {
+	if on {
+		return flag
+	}
+	return 0
+}
+
+// New makes an instance, which the caller frees.
+func New(o *Options) (Instance, error) {
+	if strings.ContainsRune(o.Algorithm+o.Implementation, 0) || o.ReseedInterval < 0 || o.BufferSize < 0 {
+		return Instance{}, fmt.Errorf("fastrand: an option is negative or holds a NUL: %w", syscall.EINVAL)
+	}
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	options := C.struct_fastrand_options{
+		size:                C.sizeof_struct_fastrand_options,
+		algorithm:           pinName(&pinner, o.Algorithm),
+		implementation:      pinName(&pinner, o.Implementation),
+		personalization:     pin(&pinner, o.Personalization),
+		personalization_len: C.size_t(len(o.Personalization)),
+		buffer_size:         C.size_t(o.BufferSize),
+		reseed_interval_ms:  (C.uint64_t(o.ReseedInterval) + C.uint64_t(time.Millisecond-1)) / C.uint64_t(time.Millisecond),
+		reseed_bytes:        C.uint64_t(o.ReseedBytes),
+		reseed_requests:     C.uint64_t(o.ReseedRequests),
+		flags: flagIf(o.PredictionResistance, C.FASTRAND_PREDICTION_RESISTANCE) |
+			flagIf(o.NoDevice, C.FASTRAND_NO_DEVICE) | flagIf(o.Sandboxed, C.FASTRAND_SANDBOXED),
+	}
+	if o.Seed != nil {
+		options.seed, options.seed_len = pin(&pinner, o.Seed), C.size_t(len(o.Seed))
+		defer clear(unsafe.Slice((*byte)(options.seed), len(o.Seed)))
+	}
+	var instance Instance
+	var line [C.FASTRAND_ERROR_SIZE]C.char
+	if result := C.fastrand_rng_new(&instance.rng, &options, &line[0], C.FASTRAND_ERROR_SIZE); result != 0 {
+		return Instance{}, fmt.Errorf("fastrand: %s: %w", C.GoString(&line[0]), syscall.Errno(-result))
+	}
+	return instance, nil
+}
+
+// Free wipes the instance.
+func (i Instance) Free() {
+	C.fastrand_rng_free(i.rng)
+}
+
+func start[T any](out []T) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(out))
+}
+
+// Fill is fastrand_rng_fill, and the methods below are likewise the calls of their names.
+func (i Instance) Fill(out []byte) error {
+	if len(out) == 0 {
+		return nil
+	}
+	// In this form cgo checks only the bytes, and not the whole structure that they may lie in.
+	return check(C.fastrand_rng_fill(i.rng, unsafe.Pointer(&out[0]), C.size_t(len(out))))
+}
+
+func (i Instance) FillBelow(out []uint64, bound uint64) error {
+	return check(C.fastrand_rng_fill_below(i.rng, (*C.uint64_t)(start(out)), C.size_t(len(out)), C.uint64_t(bound)))
+}
+
+func (i Instance) FillFloat64(out []float64) error {
+	return check(C.fastrand_rng_fill_double(i.rng, (*C.double)(start(out)), C.size_t(len(out))))
+}
+
+func (i Instance) FillUUID4(out [][16]byte) error {
+	if len(out) == 0 {
+		return nil
+	}
+	return check(C.fastrand_rng_fill_uuid4(i.rng, unsafe.Pointer(&out[0]), C.size_t(len(out))))
+}
+
+func (i Instance) Skip(n uint64) error {
+	return check(C.fastrand_rng_skip(i.rng, C.uint64_t(n)))
+}
+
+// FillWitnessed makes bytes that may be kept for as long as the witnesses are unchanged.
+func (i Instance) FillWitnessed(out []byte, witnesses *Witnesses) error {
+	noted := C.struct_fastrand_witnesses{size: C.sizeof_struct_fastrand_witnesses}
+	if result := C.fill_witnessed(i.rng, unsafe.Pointer(&out[0]), C.size_t(len(out)), &noted); result != 0 {
+		return syscall.Errno(-result)
+	}
+	for n := range witnesses.Words {
+		witnesses.Words[n] = (*uint64)(noted.words[n])
+		witnesses.Values[n] = uint64(noted.values[n])
+	}
+	return nil
+}

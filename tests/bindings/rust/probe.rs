@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: MIT
+//! Uses the crate as a program would. tests/bindings/probes.py describes the commands.
+
+use std::error::Error;
+use std::fs::OpenOptions;
+use std::os::unix::fs::FileExt;
+use std::{env, io, ptr};
+
+use libfastrand::rand_core::Rng as _;
+use libfastrand::{Options, Rng};
+
+#[cfg(getrandom_backend = "custom")]
+libfastrand::getrandom_backend!();
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+unsafe extern "C" {
+    fn fork() -> i32;
+    fn wait(status: *mut i32) -> i32;
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn draw(source: &str, instance: &mut Rng) -> Outcome<[u8; 16]> {
+    let mut out = [0; 16];
+    match source {
+        "shared" => libfastrand::fill(&mut out)?,
+        "instance" => instance.fill(&mut out)?,
+        "infallible" => libfastrand::rng().fill_bytes(&mut out),
+        "uuid" => out = uuid::Uuid::new_v4().into_bytes(),
+        _ => return Err(format!("no source is called {source}").into()),
+    }
+    Ok(out)
+}
+
+fn seeded(mut rng: Rng, result: &str) -> Outcome<String> {
+    Ok(match result {
+        "bytes" => {
+            let mut out = vec![0; 100_000];
+            let (small, large) = out.split_at_mut(9000);
+            small.chunks_mut(7).for_each(|piece| rng.fill_bytes(piece));
+            rng.fill(large)?;
+            hex(&out)
+        }
+        "int" => (1 + rng.below(1_000_000)?).to_string(),
+        "token" => rng.token()?,
+        "uuid" => uuid::Uuid::from_bytes(rng.uuid4()?).to_string(),
+        "shuffle" => {
+            let mut lines: Vec<_> = (0..100).map(|line| line.to_string()).collect();
+            rng.shuffle(&mut lines)?;
+            lines.join("\n")
+        }
+        _ => return Err(format!("no result is called {result}").into()),
+    })
+}
+
+fn main() -> Outcome {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let mut instance = Options::new().build()?;
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["seeded", result, algorithm, seed, personalization] => {
+            let options = Options::new().algorithm(algorithm).seed(seed);
+            let rng = options.personalization(personalization).build()?;
+            println!("{}", seeded(rng, result)?);
+        }
+        ["lines", source] => {
+            for _ in io::stdin().lines() {
+                println!("{}", hex(&draw(source, &mut instance)?));
+            }
+        }
+        ["fork", source] => {
+            draw(source, &mut instance)?;
+            // SAFETY: the process has one thread, and wait() takes a null status.
+            unsafe {
+                if fork() > 0 {
+                    wait(ptr::null_mut());
+                }
+            }
+            println!("{}", hex(&draw(source, &mut instance)?));
+        }
+        [source, "16", port, "0"] => {
+            let ports = OpenOptions::new().write(true).open("/dev/port")?;
+            loop {
+                for byte in draw(source, &mut instance)?.into_iter().chain([0]) {
+                    ports.write_all_at(&[byte], port.parse()?)?;
+                }
+            }
+        }
+        _ => return Err("unknown command".into()),
+    }
+    Ok(())
+}

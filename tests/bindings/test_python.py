@@ -1,0 +1,102 @@
+"""The Python package in a made-up world, and its installation outside the checkout."""
+
+import re
+import shutil
+import sys
+
+import pytest
+
+from tests.bindings.probes import VERSION, attempt, commit_sources, run
+from tools.cache import cached_folder
+from tools.paths import BUILD, ROOT
+
+PACKAGES = BUILD / "python"
+pytestmark = pytest.mark.skipif(not (PACKAGES / "real").exists(), reason="no Python headers")
+MOCKED = """
+import ctypes, libfastrand
+from tests.lib.binding import Mock
+mock = Mock.in_dll(ctypes.CDLL(libfastrand._native.__file__), "mock")
+"""
+SHOW = "import libfastrand as f; print(f.__version__, f.Random('example').token_hex(4))"
+FREE_THREADED = ["python-freethreading", "pip"]
+
+
+def python(script, package="mocked"):
+    path = f"{PACKAGES / package}:{PACKAGES / 'numpy'}"
+    return run(sys.executable, "-c", script, PYTHONPATH=path)
+
+
+@pytest.mark.parametrize("witness", ["generation", "vmclock"])
+def test_a_bit_generator_drops_its_reserve_when_a_witness_changes(witness):
+    def second_draw(change):
+        return python(f"""{MOCKED}
+mock.entropy_byte = mock.monotonic_ms = mock.real_ms = mock.generation = mock.vmclock = 1
+bits = libfastrand.BitGenerator()
+bits.random_raw()
+mock.{witness} += {change}
+print(bits.random_raw())""")
+
+    assert second_draw(0) == second_draw(0) != second_draw(1)
+
+
+def test_without_entropy_every_call_raises():
+    calls = ["token_bytes()", "token_hex()", "token_urlsafe()", "uuid4()", "uuid4_str()", "uuid7()"]
+    calls += ["nanoid()", "randbelow(5)", "fill(bytearray(99999))", "Random().random()"]
+    output = python(f"""{MOCKED}
+mock.entropy_error = -1
+for call in {[*calls, "BitGenerator()"]}:
+    try:
+        eval(f"libfastrand.{{call}}")
+    except PermissionError as error:
+        print(error)""")
+    assert output == "[Errno 1] the getrandom system call was refused\n" * (len(calls) + 1)
+
+
+def test_the_example():
+    first, second = (python((ROOT / "examples/package.py").read_text(), "real") for _ in "12")
+    assert re.fullmatch(r"[-\w]{43} [-0-9a-f]{36} [1-6]\n", first) and first != second
+
+
+def install(folder, *requirements, interpreter=sys.executable):
+    """Returns the Python of a new environment."""
+    run(interpreter, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", *requirements, cwd=folder)
+    assert run(folder / "venv/bin/python", "-c", SHOW, cwd=folder) == f"{VERSION} 194f7ac0\n"
+    return folder / "venv/bin/python"
+
+
+@pytest.fixture(scope="module")
+def packed():
+    run("make", "wheel", f"BUILD={BUILD}")
+    return PACKAGES / "dist"
+
+
+@pytest.mark.slow
+def test_it_installs_from_a_git_url(tmp_path):
+    parts = ("bindings/python", "core", "include", "lib", "LICENSES", "VERSION")
+    url = commit_sources(tmp_path / "fastrand", *parts).as_uri()
+    install(tmp_path, f"git+{url}#subdirectory=bindings/python")
+
+
+@pytest.mark.slow
+def test_the_wheel_is_on_the_stable_abi_and_its_stubs_are_true(tmp_path, packed):
+    (wheel,) = packed.glob("*-cp311-abi3-*.whl")
+    interpreter = install(tmp_path, wheel)
+    without_numpy = attempt(interpreter, "-c", "from libfastrand import BitGenerator", cwd=tmp_path)
+    assert "No module named 'numpy'" in without_numpy.stderr
+    run(interpreter, "-m", "pip", "install", "-r", ROOT / "tools/requirements.txt")
+    run(interpreter, "-m", "mypy.stubtest", "libfastrand._native", cwd=tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="needs micromamba to fetch that Python")
+def test_the_sdist_passes_on_a_free_threaded_python(tmp_path, packed):
+    def fetch(folder):
+        run("micromamba", "create", "-qyp", folder / "env", "-c", "conda-forge", *FREE_THREADED)
+
+    base = cached_folder(PACKAGES / "free-threaded", str(FREE_THREADED), fetch) / "env/bin/python"
+    (sdist,) = packed.glob("*.tar.gz")
+    needs = ("pytest", "-r", ROOT / "tests/bindings/python/requirements.txt")
+    interpreter = install(tmp_path, sdist, *needs, interpreter=base)
+    run(interpreter, "-c", "import libfastrand, sys; assert not sys._is_gil_enabled()")
+    assert " 0 failed" in run(interpreter, "-m", "pytest", "-q", "tests/bindings/python")
