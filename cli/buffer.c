@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "cli/buffer.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/message.h"
 
@@ -72,27 +68,4 @@ void *buffer_extend(struct buffer *buffer, size_t extra)
 	buffer_reserve(buffer, extra);
 	buffer->len += extra;
 	return buffer->data + buffer->len - extra;
-}
-
-int buffer_read(struct buffer *buffer, int fd, size_t limit)
-{
-	struct stat file;
-
-	if (!fstat(fd, &file) && S_ISREG(file.st_mode) && (uint64_t)file.st_size < limit)
-		buffer_reserve(buffer, (size_t)file.st_size);
-	while (buffer->len <= limit) {
-		ssize_t got;
-
-		buffer_reserve(buffer, 1);
-		got = read(fd, buffer->data + buffer->len, buffer->capacity - buffer->len);
-		if (!got)
-			return 0;
-		if (got > 0)
-			buffer->len += (size_t)got;
-		else if (errno == EAGAIN)
-			poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, -1);
-		else if (errno != EINTR)
-			return -errno;
-	}
-	return -EFBIG;
 }

@@ -18,8 +18,6 @@ struct buffer {
 void buffer_reserve(struct buffer *buffer, size_t extra);
 /* Puts @extra more bytes in use, and returns them. */
 void *buffer_extend(struct buffer *buffer, size_t extra);
-/* Appends what @fd holds. Returns 0, or a negative errno: -EFBIG for more than @limit bytes. */
-int buffer_read(struct buffer *buffer, int fd, size_t limit);
 /* Wipes and empties. */
 void buffer_clear(struct buffer *buffer);
 

@@ -12,9 +12,9 @@ WITH_OPENSSL ?= $(call can_link,openssl/core_dispatch.h,OSSL_OP_RAND)
 CLI_WITHOUT := $(strip $(foreach library,GMP JANSSON OPENSSL, \
 	$(if $(filter yes,$(WITH_$(library))),,$(library))))
 
-CLI_SOURCES_GMP := cli/commands/prime.c
+CLI_SOURCES_GMP := cli/commands/numbers/prime.c
 CLI_SOURCES_OPENSSL := cli/commands/run/openssl.c
-CLI_SOURCES_JANSSON := cli/commands/status/% sysfs/%
+CLI_SOURCES_JANSSON := cli/commands/status/%
 CLI_NOTE_GMP := built without GMP (libgmp-dev), the command leaves out prime
 CLI_NOTE_OPENSSL := built without OpenSSL 3 (libssl-dev), run leaves out the provider
 CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status and verify --json
@@ -22,7 +22,7 @@ CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves o
 CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \
 	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c sysfs/*.c text/*.c))
 # Lazy binding would save the vector registers, output and all, on the stack.
-CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl $(if $(filter JANSSON,$(CLI_WITHOUT)),,$(JANSSON_LIBS))
+CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl -lm $(if $(filter JANSSON,$(CLI_WITHOUT)),,$(JANSSON_LIBS))
 PRODUCTS += $(BUILD)/fastrand
 
 # Rewritten only when a library comes or goes, which then rebuilds the command.

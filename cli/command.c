@@ -10,6 +10,7 @@
 
 #include "cli/message.h"
 #include "cli/parse.h"
+#include "cli/spelling.h"
 
 #define HELP_COLUMN 30
 
@@ -17,28 +18,51 @@ static struct flag help_flag = { "help", 'h', NULL, "Show this help", NULL };
 
 static bool is_option(const char *word)
 {
-	return word[0] == '-' && word[1] && !(word[1] >= '0' && word[1] <= '9');
+	return word[0] == '-' && word[1] && !strchr("0123456789.", word[1]);
 }
 
-/* Whether the first @len characters of @word are "--name" or "-l". */
-static bool names_flag(const char *word, size_t len, const struct flag *flag)
+/* What follows the hyphens of @word, up to any '=', against the long options. */
+static struct spelling spell_option(const struct command *command, const char *word)
 {
-	if (word[1] != '-')
-		return word[1] == flag->letter;
-	return len - 2 == strlen(flag->name) && !strncmp(word + 2, flag->name, len - 2);
+	const char *name = word + strspn(word, "-");
+	struct spelling spelling = { .word = name, .len = strcspn(name, "=") };
+
+	for (struct flag *const *flag = command->flags; *flag; flag++)
+		spelling_consider(&spelling, (*flag)->name);
+	spelling_consider(&spelling, help_flag.name);
+	return spelling;
 }
 
-static struct flag *find_flag(const struct command *command, const char *word, size_t len)
+/* Shows only the first @len characters of @option: what follows them may be a seed. */
+static _Noreturn void refuse_option(const struct command *command, const char *option, size_t len,
+				    const char *nearest)
+{
+	if (nearest)
+		fail_usage("%s has no option '%.*s'; did you mean '--%s'?", command->name, (int)len,
+			   option, nearest);
+	fail_usage("%s has no option '%.*s'; see 'fastrand %s --help'", command->name, (int)len,
+		   option, command->name);
+}
+
+/* Whether the first @len characters of @option are "--name" or "-l". */
+static bool names_flag(const char *option, size_t len, const struct flag *flag)
+{
+	if (option[1] != '-')
+		return option[1] == flag->letter;
+	return len - 2 == strlen(flag->name) && !strncmp(option + 2, flag->name, len - 2);
+}
+
+/* @word is the whole argument that @option comes from. */
+static struct flag *find_flag(const struct command *command, const char *option, size_t len,
+			      const char *word)
 {
 	for (struct flag *const *flag = command->flags; *flag; flag++) {
-		if (names_flag(word, len, *flag))
+		if (names_flag(option, len, *flag))
 			return *flag;
 	}
-	if (names_flag(word, len, &help_flag))
+	if (names_flag(option, len, &help_flag))
 		return &help_flag;
-	/* The name alone: what follows it may be a seed. */
-	fail_usage("%s has no option '%.*s'; see 'fastrand %s --help'", command->name, (int)len,
-		   word, command->name);
+	refuse_option(command, option, len, spell_option(command, word).nearest);
 }
 
 /* The value is @attached, or else the next word. Returns the last word used. */
@@ -60,7 +84,7 @@ static char **set_flag(struct flag *flag, char *attached, char **word)
 static char **take_long_option(const struct command *command, char **word)
 {
 	size_t len = strcspn(*word, "=");
-	struct flag *flag = find_flag(command, *word, len);
+	struct flag *flag = find_flag(command, *word, len, *word);
 	char *attached = (*word)[len] ? *word + len + 1 : NULL;
 
 	if (attached && !flag->argument)
@@ -71,8 +95,13 @@ static char **take_long_option(const struct command *command, char **word)
 /* Takes "-q", "-n5", "-n 5" or "-qn5". Returns the last word used. */
 static char **take_short_options(const struct command *command, char **word)
 {
+	struct spelling spelling = spell_option(command, *word);
+
+	/* Read letter by letter, "-output x" would empty a file named "utput". */
+	if (spelling.nearest && !spelling.distance)
+		refuse_option(command, *word, spelling.len + 1, spelling.nearest);
 	for (char *letter = *word + 1; *letter; letter++) {
-		struct flag *flag = find_flag(command, (char[]){ '-', *letter, '\0' }, 2);
+		struct flag *flag = find_flag(command, (char[]){ '-', *letter, '\0' }, 2, *word);
 
 		if (flag->argument)
 			return set_flag(flag, letter[1] ? letter + 1 : NULL, word);

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "cli/generator.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/buffer.h"
+#include "cli/input.h"
 #include "cli/message.h"
 #include "cli/parse.h"
-#include "cli/replace.h"
 
 /* So that a device named by mistake gives an error and does not fill the memory. */
 #define MAX_SEED_FILE_MIB 8
@@ -72,19 +70,11 @@ const char *generator_problem(int error)
 
 static void read_seed_file(const char *path)
 {
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC) : STDIN_FILENO;
-	int error = fd < 0 ? -errno : buffer_read(&seed, fd, MAX_SEED_FILE_MIB << 20);
-	struct stat file, output;
+	static struct input file = { .role = "the seed file" };
 
-	if (error == -EFBIG)
-		fail("the seed file '%s' holds more than %d MiB", path, MAX_SEED_FILE_MIB);
-	if (error)
-		fail("cannot read the seed file '%s': %s", path, strerror(-error));
-	if (output_flag.value && !stat(output_flag.value, &output) && S_ISREG(output.st_mode) &&
-	    !fstat(fd, &file) && same_file(&file, &output))
-		fail_usage("the output '%s' would overwrite the seed file", output_flag.value);
-	if (fd != STDIN_FILENO)
-		close(fd);
+	input_claim(&file, path);
+	input_protect(&file);
+	input_load(&file, &seed, MAX_SEED_FILE_MIB);
 }
 
 /* Also wipes the argument, which other users can read in /proc until then. */
@@ -158,12 +148,16 @@ struct fastrand_rng *generator_open(void)
 
 void generate_lines(item_maker *make, size_t size, const void *context)
 {
+	generate_counted_lines(requested_count(), make, size, context);
+}
+
+void generate_counted_lines(uint64_t count, item_maker *make, size_t size, const void *context)
+{
 	static struct buffer item;
-	uint64_t count = requested_count();
 	struct fastrand_rng *rng = generator_open();
 	char *line = buffer_extend(&item, size);
 
-	output_open(OUTPUT_TEXT, (double)count, PROGRESS_ITEMS);
+	output_open(OUTPUT_TEXT, count == UINT64_MAX ? 0 : (double)count, PROGRESS_ITEMS);
 	while (count--) {
 		size_t len = make(rng, line, size, context);
 

@@ -38,5 +38,7 @@ struct fastrand_rng *generator_open(void);
 typedef size_t item_maker(struct fastrand_rng *rng, char *out, size_t size, const void *context);
 /* Opens the generator and the output, and prints as many items as -n asks for, one a line. */
 void generate_lines(item_maker *make, size_t size, const void *context);
+/* The same for @count items. The highest count there is stands for no end. */
+void generate_counted_lines(uint64_t count, item_maker *make, size_t size, const void *context);
 
 #endif

@@ -5,17 +5,16 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/descriptor.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "cli/spelling.h"
 
 static const struct command *const commands[] = {
-	&bytes_command,	   &bits_command,
-	&int_command,	   &uuid_command,
-	&nanoid_command,   &token_command,
-	&shuffle_command,  &prime_command,
-	&status_command,   &reseed_command,
-	&selftest_command, &bench_command,
-	&run_command,	   NULL,
+	&bytes_command, &bits_command, &int_command, &float_command, &uuid_command, &nanoid_command,
+	&token_command, &password_command, &passphrase_command, &shuffle_command, &sample_command,
+	&prime_command, &fill_command, &verify_command, &run_command, &status_command,
+	&reseed_command, &selftest_command, &bench_command, NULL,
 };
 
 static void print_overview(void)
@@ -26,7 +25,7 @@ static void print_overview(void)
 	     "\n"
 	     "Subcommands:");
 	for (const struct command *const *command = commands; *command; command++)
-		printf("  %-10s%s\n", (*command)->name, (*command)->summary);
+		printf("  %-12s%s\n", (*command)->name, (*command)->summary);
 	puts("\n"
 	     "Options:\n"
 	     "  -h, --help     Show this help; after a subcommand, its options and examples\n"
@@ -36,6 +35,8 @@ static void print_overview(void)
 	     "  fastrand bytes 1G >file\n"
 	     "  fastrand bytes 32 --hex\n"
 	     "  fastrand int 1 6 -n 3\n"
+	     "  fastrand password\n"
+	     "  fastrand fill /dev/sdX --verify\n"
 	     "  fastrand shuffle --seed 'trial 7' names.txt\n"
 	     "\n"
 	     "With --seed the output repeats, and a guessable seed gives guessable output.\n"
@@ -44,13 +45,19 @@ static void print_overview(void)
 
 static const struct command *find_command(const char *name)
 {
+	struct spelling spelling = { .word = name, .len = strlen(name) };
+
 	for (const struct command *const *command = commands; *command; command++) {
 		if (!strcmp(name, (*command)->name))
 			return *command;
+		spelling_consider(&spelling, (*command)->name);
 	}
 	if (name[0] == '-')
 		fail_usage("a subcommand must come before '%.*s'; see 'fastrand --help'",
 			   (int)strcspn(name, "="), name);
+	spelling_consider(&spelling, "help");
+	if (spelling.nearest)
+		fail_usage("unknown subcommand '%s'; did you mean '%s'?", name, spelling.nearest);
 	fail_usage("unknown subcommand '%s'; see 'fastrand --help'", name);
 }
 
@@ -59,6 +66,7 @@ int main(int argc, char **argv)
 	static char error_line[BUFSIZ];
 
 	setvbuf(stderr, error_line, _IOLBF, sizeof(error_line));
+	descriptor_hold_standard();
 	if (argc < 2)
 		fail_usage("a subcommand is needed; see 'fastrand --help'");
 	/*

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "cli/buffer.h"
+#include "cli/descriptor.h"
 #include "cli/message.h"
 #include "cli/replace.h"
 
@@ -31,17 +32,40 @@ static struct buffer pending;
 static void refuse_block_device(const struct stat *file)
 {
 	if (S_ISBLK(file->st_mode))
-		fail("'%s' is a block device; to overwrite a disk, pipe to dd: see FILLING A DISK in fastrand(1)",
+		fail("'%s' is a block device; to overwrite a disk, use 'fastrand fill'",
 		     path);
 }
 
-/* Names such as /dev/stdout. Opening one anew would lose the offset, and O_APPEND with it. */
-static bool is_link_to_stdout(const struct stat *file)
+static bool is_open_as(int number, const struct stat *file)
 {
-	struct stat link, out;
+	struct stat opened;
 
-	return !lstat(path, &link) && S_ISLNK(link.st_mode) && !fstat(STDOUT_FILENO, &out) &&
-	       same_file(file, &out);
+	return !fstat(number, &opened) && same_file(file, &opened);
+}
+
+/*
+ * Returns -1 unless the path stands for a descriptor, as /dev/stdout and /dev/fd/3 do. Such a file
+ * is in use, perhaps as a log: it is neither emptied nor replaced, and its offset is shared.
+ */
+static int share_descriptor(const struct stat *file)
+{
+	int number = descriptor_named_by(path), shared;
+	struct stat link;
+
+	if (number < 0 && !lstat(path, &link) && S_ISLNK(link.st_mode) &&
+	    is_open_as(STDOUT_FILENO, file))
+		number = STDOUT_FILENO;
+	if (number < 0)
+		return -1;
+	if (!is_open_as(number, file)) /* another process's */
+		shared = open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+	else if ((fcntl(number, F_GETFL) & (O_WRONLY | O_RDWR)))
+		shared = fcntl(number, F_DUPFD_CLOEXEC, 0);
+	else
+		fail("'%s' is descriptor %d, which is not open for writing", path, number);
+	if (shared < 0)
+		fail("cannot open '%s' for writing: %s", path, strerror(errno));
+	return shared;
 }
 
 static void open_file(enum output_kind kind)
@@ -52,7 +76,8 @@ static void open_file(enum output_kind kind)
 	/* Before opening too: that needs no permission, and makes udev probe no disk. */
 	if (!stat(path, &file)) {
 		refuse_block_device(&file);
-		if (is_link_to_stdout(&file))
+		fd = share_descriptor(&file);
+		if (fd >= 0)
 			return;
 	}
 	/* A file to be replaced is opened as well, so that the kernel checks the right to write. */
@@ -66,22 +91,23 @@ static void open_file(enum output_kind kind)
 		fail("cannot open '%s' for writing: %s", path, strerror(errno));
 	refuse_block_device(&file);
 	if (kind == OUTPUT_WHOLE && S_ISREG(file.st_mode)) {
-		int old = fd;
-
-		fd = replace_begin(path, old);
+		fd = replace_begin(path, fd);
 		replacing = true;
-		close(old);
 	}
+}
+
+const char *output_path(void)
+{
+	return output_flag.value && strcmp(output_flag.value, "-") != 0 ? output_flag.value : NULL;
 }
 
 void output_open(enum output_kind kind, double total, enum progress_unit unit)
 {
 	if (output_flag.value && !output_flag.value[0])
 		fail_usage("--output is given an empty file name");
-	if (output_flag.value && strcmp(output_flag.value, "-") != 0) {
-		path = output_flag.value;
+	path = output_path();
+	if (path)
 		open_file(kind);
-	}
 	if (isatty(fd)) {
 		if (kind == OUTPUT_BINARY)
 			fail_usage(

@@ -23,6 +23,8 @@ static inline char line_ending(void)
 	return zero_flag.value ? '\0' : '\n';
 }
 
+/* What -o names, or NULL for standard output. */
+const char *output_path(void);
 /* This may empty a file: check every argument first. @total and @unit are progress_start()'s. */
 void output_open(enum output_kind kind, double total, enum progress_unit unit);
 /* Writes out what is buffered, and completes the file. Harmless if nothing was opened. */

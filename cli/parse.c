@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include "cli/parse.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define HUGE_EXPONENT 10000000 /* more than the zeros of any argument can make up for */
+
+static const char too_large[] = "is too large: it overflows 64 bits";
+const char parse_not_whole[] = "does not come to a whole number";
 
 static bool is_digit(char c)
 {
@@ -13,16 +20,64 @@ static int lower(char c)
 	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-/* Moves @text past all its leading digits. Returns false if their value does not fit. */
-static bool take_decimal(const char **text, uint64_t *value)
-{
-	bool overflow = false;
+/* @digits * 2^@twos * 5^@fives, which holds any decimal fraction and any unit exactly. */
+struct number {
+	uint64_t digits;
+	long twos, fives;
+};
 
-	for (*value = 0; is_digit(**text); ++*text) {
-		overflow |= __builtin_mul_overflow(*value, 10, value);
-		overflow |= __builtin_add_overflow(*value, **text - '0', value);
+static void shift_point(struct number *number, long places)
+{
+	number->twos += places;
+	number->fives += places;
+}
+
+/* Takes "12", "1.5" or ".5". Zeros at the end only move the point, so they cannot overflow. */
+static const char *take_digits(const char **text, struct number *number)
+{
+	bool after_point = false, overflow = false;
+	const char *at = *text;
+	long zeros = 0;
+
+	for (*number = (struct number){ 0 };; at++) {
+		if (*at == '.' && !after_point && is_digit(at[1])) {
+			after_point = true;
+			continue;
+		}
+		if (!is_digit(*at))
+			break;
+		shift_point(number, -after_point);
+		zeros++;
+		if (*at == '0')
+			continue;
+		for (; zeros; zeros--)
+			overflow |= __builtin_mul_overflow(number->digits, 10, &number->digits);
+		overflow |= __builtin_add_overflow(number->digits, *at - '0', &number->digits);
 	}
-	return !overflow;
+	if (at == *text)
+		return "is not a number";
+	*text = at;
+	shift_point(number, zeros);
+	if (overflow)
+		return after_point ? "has too many digits" : too_large;
+	return NULL;
+}
+
+/* Takes "e6" or "E-3", if there is one. An E before anything else is a unit. */
+static void take_exponent(const char **text, struct number *number)
+{
+	const char *at = *text + 1;
+	long exponent = 0, sign;
+
+	if (lower(**text) != 'e')
+		return;
+	sign = *at == '-' ? -1 : 1;
+	at += *at == '-' || *at == '+';
+	for (; is_digit(*at); *text = ++at) {
+		if (exponent < HUGE_EXPONENT)
+			exponent = 10 * exponent + *at - '0';
+	}
+	shift_point(number, sign * exponent);
 }
 
 /* The unit is @base to the power of @power. */
@@ -46,47 +101,102 @@ static bool parse_unit(const char *unit, unsigned int *base, size_t *power)
 	return !unit[1] || (lower(unit[1]) == 'i' && lower(unit[2]) == 'b' && !unit[3]);
 }
 
-const char *parse_size(const char *text, uint64_t *size)
+static bool divide_exactly(uint64_t *value, unsigned int factor, long times)
 {
-	unsigned int base;
-	uint64_t value;
-	size_t power;
-	bool fits;
+	for (; times > 0 && *value; times--) {
+		if (*value % factor)
+			return false;
+		*value /= factor;
+	}
+	return true;
+}
 
-	if (text[0] == '-' && is_digit(text[1]))
-		return "is negative";
-	if (!is_digit(text[0]))
-		return "is not a number";
-	fits = take_decimal(&text, &value);
+static bool multiply_exactly(uint64_t *value, unsigned int factor, long times)
+{
+	for (; times > 0 && *value; times--) {
+		if (__builtin_mul_overflow(*value, factor, value))
+			return false;
+	}
+	return true;
+}
+
+/* An unsigned number, times 10^@decimals. */
+static const char *parse_magnitude(const char *text, unsigned int decimals, uint64_t *magnitude)
+{
+	struct number number;
+	const char *problem = take_digits(&text, &number);
+	unsigned int base;
+	size_t power;
+
+	if (problem)
+		return problem;
+	take_exponent(&text, &number);
 	if (text[0] == '.' || text[0] == ',')
-		return "must be digits without a point or comma (1536K, not 1.5M)";
+		return "has a comma or a stray point (write 1000 or 1.5K)";
 	if (!strcmp(text, "b"))
 		return "is ambiguous, since coreutils reads b as 512 bytes (write B for bytes)";
 	if (!parse_unit(text, &base, &power))
 		return "has an unknown unit (use K, M, G, T, P or E, alone or with iB or B)";
-	while (power--)
-		fits &= !__builtin_mul_overflow(value, base, &value);
-	if (!fits)
-		return "is too large: it overflows 64 bits";
-	*size = value;
+	if (base == 1000)
+		shift_point(&number, 3 * (long)power);
+	else
+		number.twos += 10 * (long)power;
+	shift_point(&number, decimals);
+
+	if (!divide_exactly(&number.digits, 2, -number.twos) ||
+	    !divide_exactly(&number.digits, 5, -number.fives))
+		return parse_not_whole;
+	if (!multiply_exactly(&number.digits, 2, number.twos) ||
+	    !multiply_exactly(&number.digits, 5, number.fives))
+		return too_large;
+	*magnitude = number.digits;
 	return NULL;
+}
+
+const char *parse_fixed_point(const char *text, unsigned int decimals, struct integer *integer)
+{
+	bool minus = text[0] == '-';
+	uint64_t magnitude;
+	const char *problem = parse_magnitude(text + (minus || text[0] == '+'), decimals, &magnitude);
+
+	if (problem)
+		return problem;
+	if (minus && magnitude > UINT64_C(1) << 63)
+		return too_large;
+	integer->negative = minus && magnitude;
+	integer->bits = minus ? -magnitude : magnitude;
+	return NULL;
+}
+
+/* Where a whole number is wanted, 1.000 is far more likely a thousand than one. */
+static const char *refuse_grouping(const char *text)
+{
+	const char *point = strchr(text, '.');
+
+	if (point && strlen(point + 1) == 3 && strspn(point + 1, "0123456789") == 3)
+		return "is ambiguous, since a point may group thousands (write plain digits)";
+	return NULL;
+}
+
+const char *parse_size(const char *text, uint64_t *size)
+{
+	if (text[0] == '-' && is_digit(text[1]))
+		return "is negative";
+	return refuse_grouping(text) ?: parse_magnitude(text, 0, size);
 }
 
 const char *parse_integer(const char *text, struct integer *integer)
 {
-	bool minus = text[0] == '-', fits;
-	const char *digits = text + (minus || text[0] == '+');
-	const char *end = digits;
-	uint64_t magnitude;
+	return refuse_grouping(text) ?: parse_fixed_point(text, 0, integer);
+}
 
-	fits = take_decimal(&end, &magnitude);
-	if (end == digits || *end)
-		return "is not a decimal integer";
-	if (!fits || (minus && magnitude > UINT64_C(1) << 63))
-		return "is out of range: it overflows 64 bits";
-	integer->negative = minus && magnitude;
-	integer->bits = minus ? -magnitude : magnitude;
-	return NULL;
+bool parse_real(const char *text, double *value)
+{
+	char *end;
+
+	*value = strtod(text, &end);
+	/* strtod() would also take blanks, hexadecimal, "inf" and "nan". */
+	return *text && !*end && !text[strspn(text, "0123456789+-.eE")] && isfinite(*value);
 }
 
 static int hex_value(char c)

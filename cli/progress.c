@@ -13,48 +13,17 @@
 #define REDRAW_NS (250 * NS_PER_MS)
 #define ERASE_REST_OF_LINE "\033[K"
 
-struct phrase {
-	char text[32];
-};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool enabled, shown;
 static enum progress_unit unit;
+static const char *stage = "";
 static double total;
 static uint64_t done;
 static int64_t started, next_redraw;
 
 static struct phrase amount_phrase(double amount)
 {
-	static const char *const byte_units[] = { " B",	  " KiB", " MiB", " GiB",
-						  " TiB", " PiB", " EiB" };
-	static const char *const item_units[] = { "", "k", "M", "G", "T", "P", "E" };
-	const char *const *units = unit == PROGRESS_BYTES ? byte_units : item_units;
-	double step = unit == PROGRESS_BYTES ? 1024 : 1000;
-	struct phrase phrase;
-	size_t power = 0;
-
-	for (; amount >= step && power + 1 < sizeof(byte_units) / sizeof(*byte_units); power++)
-		amount /= step;
-	snprintf(phrase.text, sizeof(phrase.text), "%.*f%s", power || amount != (int)amount, amount,
-		 units[power]);
-	return phrase;
-}
-
-static struct phrase time_phrase(double seconds)
-{
-	const double day = 86400;
-	struct phrase phrase;
-
-	if (seconds >= 4 * day) {
-		snprintf(phrase.text, sizeof(phrase.text), "%.3g days", seconds / day);
-	} else {
-		unsigned int whole = (unsigned int)seconds;
-
-		snprintf(phrase.text, sizeof(phrase.text), "%u:%02u:%02u", whole / 3600,
-			 whole / 60 % 60, whole % 60);
-	}
-	return phrase;
+	return unit == PROGRESS_BYTES ? bytes_phrase(amount) : count_phrase(amount);
 }
 
 /* A job in the background must not write over the shell's prompt. */
@@ -75,7 +44,7 @@ static void draw(int64_t now, bool finished)
 	if (in_background())
 		return;
 	if (total && done && !finished)
-		snprintf(line, sizeof(line), "%s of %s (%d%%), %s/s, %s left",
+		snprintf(line, sizeof(line), "%s%s%s of %s (%d%%), %s/s, %s left", stage, *stage ? ": " : "",
 			 amount_phrase(so_far).text, amount_phrase(total).text,
 			 (int)(100 * so_far / total), rate.text,
 			 time_phrase((total - so_far) * elapsed / so_far).text);
@@ -98,6 +67,13 @@ void progress_start(double new_total, enum progress_unit new_unit)
 	unit = new_unit;
 	started = clock_ns(CLOCK_MONOTONIC_COARSE);
 	next_redraw = started + FIRST_SHOWN_NS;
+}
+
+void progress_start_stage(const char *name, double bytes)
+{
+	stage = name;
+	done = 0;
+	progress_start(bytes, PROGRESS_BYTES);
 }
 
 /* Drawn by those who do the work, not by a timer: a run held up by a pager leaves its screen be. */

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "cli/phrase.h"
+
 enum progress_unit {
 	PROGRESS_BYTES,
 	PROGRESS_ITEMS
@@ -12,6 +14,8 @@ enum progress_unit {
 
 /* Without this call the others do nothing. A @total of 0 means that the run is endless. */
 void progress_start(double total, enum progress_unit unit);
+/* Starts again from 0, for one pass of several over so many @bytes. */
+void progress_start_stage(const char *name, double bytes);
 /* Any thread may call it. */
 void progress_add(uint64_t amount);
 /* If a line was shown, these replace it with the run's totals, or with nothing. */

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define UTF8_MAX_CODE_POINT 0x10ffff
+#define UTF8_MAX_LEN 4
 
 static inline bool utf8_is_surrogate(uint32_t code_point)
 {
@@ -32,6 +33,17 @@ static inline size_t utf8_decode(const char *text, uint32_t *code_point)
 	if (value < least[len] || value > UTF8_MAX_CODE_POINT || utf8_is_surrogate(value))
 		return 0;
 	*code_point = value;
+	return len;
+}
+
+/* Returns the number of bytes written. */
+static inline size_t utf8_encode(char out[UTF8_MAX_LEN], uint32_t code_point)
+{
+	size_t len = 1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+
+	for (size_t i = len - 1; i; i--, code_point >>= 6)
+		out[i] = (char)(0x80 | (code_point & 0x3f));
+	out[0] = (char)(len == 1 ? code_point : 0xff00 >> len | code_point);
 	return len;
 }
 

@@ -45,7 +45,8 @@ static void run_bits(char *const operands[])
 		buffer_extend(&text, 8 * room);
 	output_open(text_flag.value ? OUTPUT_TEXT : OUTPUT_BINARY,
 		    (double)(text_flag.value ? bits : bytes) * (double)count, PROGRESS_BYTES);
-	while (count--)
+	/* Nothing, however many times over, takes no time. */
+	while ((bits || text_flag.value) && count--)
 		write_bits(rng, bits);
 }
 

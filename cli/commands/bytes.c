@@ -5,6 +5,7 @@
  * claimed, and waits for its turn to write. Unseeded chunks may be written in any order.
  */
 #include <pthread.h>
+#include <sched.h>
 
 #include "cli/buffer.h"
 #include "cli/encode.h"
@@ -19,6 +20,7 @@
 #define CHUNK_SIZE ((size_t)6 * 65536)
 #define BASE32_CHUNK_SIZE ((size_t)5 * 65536) /* base32 needs a multiple of 5 */
 #define MIN_CHUNKS_TO_GIVE 8 /* enough to repay a huge page */
+#define MIN_CHUNKS_A_THREAD 8 /* enough to repay its start */
 #define THREAD_STACK_SIZE ((size_t)256 << 10)
 
 struct run {
@@ -48,7 +50,9 @@ static struct flag base64_flag = { "base64", 0, NULL, "Print as base64, on one l
 static struct flag base64url_flag = { "base64url", 0, NULL,
 				      "Print as base64 with - and _, and no padding", NULL };
 static struct flag base32_flag = { "base32", 0, NULL, "Print as base32, on one line", NULL };
-static struct flag threads_flag = { "threads", 't', "N", "Generate on N threads instead of one",
+static struct flag offset_flag = { "offset", 0, "SIZE", "Start at this byte of the seeded stream",
+				   NULL };
+static struct flag threads_flag = { "threads", 't', "N", "Generate on up to N threads",
 				    NULL };
 
 /* Makes the @len bytes at @position in @raw. Returns the output, and changes @len to its length. */
@@ -173,15 +177,25 @@ static encoder *requested_encoder(void)
 	return base64_flag.value ? encode_base64 : NULL;
 }
 
+/* A thread with no CPU of its own would only make the others wait for their turns. */
 static size_t useful_threads(uint64_t chunks)
 {
-	uint64_t threads = 1;
+	uint64_t threads, most = chunks / MIN_CHUNKS_A_THREAD;
+	cpu_set_t cpus;
 
-	if (threads_flag.value)
-		threads = size_argument("thread count", threads_flag.value, 1, MAX_GENERATORS);
-	if (threads > chunks)
-		return chunks ? (size_t)chunks : 1;
-	return (size_t)threads;
+	if (!threads_flag.value)
+		return 1;
+	threads = size_argument("thread count", threads_flag.value, 1, MAX_GENERATORS);
+	if (!sched_getaffinity(0, sizeof(cpus), &cpus) && most > (uint64_t)CPU_COUNT(&cpus))
+		most = CPU_COUNT(&cpus);
+	return (size_t)(threads <= most ? threads : most ? most : 1);
+}
+
+static uint64_t requested_offset(void)
+{
+	if (offset_flag.value && !generator_is_seeded())
+		fail_usage("--offset needs a seed, since only a seeded stream has places");
+	return offset_flag.value ? size_argument("offset", offset_flag.value, 0, INT64_MAX) : 0;
 }
 
 static void run_bytes(char *const operands[])
@@ -200,6 +214,7 @@ static void run_bytes(char *const operands[])
 			   count_flag.value);
 	run.encode = requested_encoder();
 	run.seeded = generator_is_seeded();
+	run.start = requested_offset();
 	run.chunk_size = base32_flag.value ? BASE32_CHUNK_SIZE : CHUNK_SIZE;
 	run.chunks = endless ? UINT64_MAX : size / run.chunk_size;
 	tail = (size_t)(size % run.chunk_size);
@@ -216,9 +231,12 @@ static void run_bytes(char *const operands[])
 
 	output_open(run.encode ? OUTPUT_TEXT : OUTPUT_BINARY, (double)size * (double)count,
 		    PROGRESS_BYTES);
-	run.gives_pages =
-		run.chunks >= MIN_CHUNKS_TO_GIVE && threads == 1 && !run.encode && output_is_pipe();
-	while (count--) {
+	/* Only one thread can give pages, and that saves more than further threads would. */
+	run.gives_pages = run.chunks >= MIN_CHUNKS_TO_GIVE && !run.encode && output_is_pipe();
+	if (run.gives_pages)
+		threads = 1;
+	/* Nothing, however many times over, takes no time. */
+	while ((size || endless || run.encode) && count--) {
 		if (run.chunks)
 			write_chunks(&run, workers, threads);
 		write_tail(&run, &workers[0], tail);
@@ -237,7 +255,7 @@ const struct command bytes_command = {
 		    "  fastrand bytes 32 -o secret.key\n"
 		    "  fastrand bytes 16 --hex -n 5\n"
 		    "  fastrand bytes 10M --seed 'trial 7' | sha256sum\n",
-	.flags = FLAGS(&hex_flag, &base64_flag, &base64url_flag, &base32_flag, &threads_flag,
+	.flags = FLAGS(&hex_flag, &base64_flag, &base64url_flag, &base32_flag, &offset_flag, &threads_flag,
 		       &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_bytes,
 };

@@ -73,10 +73,31 @@ static void bad_sizes_name_their_cause(void **state)
 	(void)state;
 	assert_bad_sizes("not a number", TEXTS("", "K", " 1", "+1", "-", "\xef\xbc\x91"));
 	assert_bad_sizes("negative", TEXTS("-1", "-4K"));
-	assert_bad_sizes("point or comma", TEXTS("1.5G", "1,000"));
+	assert_bad_sizes("comma or a stray point", TEXTS("1,5G", "1,000", "1.", "1.2.3", "1e1.5"));
+	assert_bad_sizes("group thousands", TEXTS("1.000", "2.500"));
 	assert_bad_sizes("512", TEXTS("4b"));
 	assert_bad_sizes("unknown unit",
-			 TEXTS("4X", "4Ki", "4KiBs", "4KBB", "4 K", "4K ", "0x10", "1e3", "4iB"));
+			 TEXTS("4X", "4Ki", "4KiBs", "4KBB", "4 K", "4K ", "0x10", "1e+", "4iB"));
+}
+
+static void fractions_and_exponents_must_come_to_a_whole_number(void **state)
+{
+	(void)state;
+	assert_size("1.5G", UINT64_C(3) << 29);
+	assert_size("1.1GB", 1100000000);
+	assert_size(".5K", 512);
+	assert_size("2.0", 2);
+	assert_size("1e6", 1000000);
+	assert_size("2.5E+3", 2500);
+	assert_size("1500e-2", 15);
+	assert_size("1e3K", 1024000);
+	assert_size("0.0009765625K", 1);
+	assert_size("15.5E", UINT64_C(31) << 59);
+	assert_size("1.8446744073709551615e19", UINT64_MAX);
+	assert_size("0e99999999999999999999", 0);
+	assert_bad_sizes("whole number", TEXTS("1.5", "1.1K", "1e-1", "1e-99999999999999999999"));
+	assert_bad_sizes("overflows", TEXTS("2e19", "16.5E", "1e99999999999999999999"));
+	assert_bad_sizes("too many digits", TEXTS("1.00000000000000000000001"));
 }
 
 static void assert_integer(const char *text, bool negative, uint64_t bits)
@@ -99,8 +120,11 @@ static void integers_cover_both_64_bit_ranges(void **state)
 	assert_integer("18446744073709551615", false, UINT64_MAX);
 	assert_bad_integers("overflows", TEXTS("-9223372036854775809", "18446744073709551616",
 					       "-18446744073709551616"));
-	assert_bad_integers("not a decimal",
-			    TEXTS("", "-", "+", "--1", "+-1", "1.0", "0x1", "1K", " 1", "1 "));
+	assert_integer("-1e3", true, -UINT64_C(1000));
+	assert_integer("1K", false, 1024);
+	assert_bad_integers("not a number", TEXTS("", "-", "+", "--1", "+-1", " 1"));
+	assert_bad_integers("unknown unit", TEXTS("0x1", "1 "));
+	assert_bad_integers("whole number", TEXTS("-1.5"));
 }
 
 static void hex_takes_only_pairs_of_digits(void **state)
@@ -129,6 +153,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(sizes_follow_coreutils_in_any_case),
 		cmocka_unit_test(sizes_stop_at_64_bits),
 		cmocka_unit_test(bad_sizes_name_their_cause),
+		cmocka_unit_test(fractions_and_exponents_must_come_to_a_whole_number),
 		cmocka_unit_test(integers_cover_both_64_bit_ranges),
 		cmocka_unit_test(hex_takes_only_pairs_of_digits),
 	};

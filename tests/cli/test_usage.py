@@ -24,7 +24,7 @@ SUBCOMMANDS = [*GENERATING_NAMES, "status", "reseed", "selftest", "bench"]
         ("bytes 1 2", "too many operands"),
         ("bytes 16E", "overflows"),
         ("bytes -1", "negative"),
-        ("bytes 1.5G", "1536K"),
+        ("bytes 1.1K", "does not come to a whole number"),
         ("bytes -n 2", "needs a size"),
         ("bytes 1 --hex --base64", "only one of"),
         ("bytes 1 --hex=yes", "takes no value"),
@@ -55,7 +55,7 @@ SUBCOMMANDS = [*GENERATING_NAMES, "status", "reseed", "selftest", "bench"]
         ("nanoid --alphabet a\udcff", "UTF-8"),
         ("nanoid --length 0", "from 1 to"),
         ("token --length 25", "from 26 to"),
-        ("shuffle --seed-file -", "both the seed and the lines"),
+        ("shuffle --seed-file -", "both the seed file and the input"),
         ("prime 1", "from 2 to"),
         ("selftest --seed a", "no option"),
     ],
@@ -73,6 +73,31 @@ def test_wrong_usage_leaves_the_output_file_alone(command, tmp_path):
     assert (tmp_path / "file").read_text() == "precious"
 
 
+@pytest.mark.parametrize(
+    ("command", "meant"),
+    [
+        ("btyes", "bytes"),
+        ("shuf", "shuffle"),
+        ("UUID", "uuid"),
+        ("integer", "int"),
+        ("hlep", "help"),
+        ("help nanid", "nanoid"),
+        ("bytes 1 -hex", "--hex"),
+        ("bytes 1 -base46", "--base64"),
+        ("bytes 1 --base64ur", "--base64url"),
+        ("bytes 1 --algo=aes128", "--algorithm"),
+        ("bytes 1 -output=file", "--output"),
+        ("uuid -v7", "--v7"),
+        ("xyzzy", None),
+        ("uuid --xyzzy", None),
+        ("uuid -x", None),
+    ],
+)
+def test_a_slip_gets_the_nearest_spelling(command, meant, tmp_path):
+    advice = error(2, *command.split(), cwd=tmp_path).partition("; ")[2]
+    assert advice == f"did you mean '{meant}'?\n" if meant else advice.startswith("see ")
+
+
 def test_messages_stay_on_one_line():
     assert r"'a\x0a\x1b[2J\xc2\x9bé'" in error(2, "a\n\x1b[2J\x9bé")
     assert r"'a\xff\xe2\x80\xa8'" in error(2, "a\udcff\u2028")
@@ -81,7 +106,7 @@ def test_messages_stay_on_one_line():
 
 @pytest.mark.parametrize(
     "command",
-    ["uuid --sed=hunter2", "--seed=hunter2 uuid", "uuid --seed-hex hunter2", "uuid -shunter2"],
+    ["uuid --sed=hunter2", "--seed=hunter2 uuid", "uuid --seed-hex hunter2", "uuid -shunter2", "uuid -seed=hunter2"],
 )
 def test_messages_do_not_repeat_a_seed(command):
     assert "hunter2" not in error(2, *command.split())

@@ -19,7 +19,7 @@ fuzz: ## Run libFuzzer on each parser for FUZZ_SECONDS (P='size config' picks so
 		echo "$$parser: $$(tail -n 1 $$parser.log)"; \
 	done
 
-$(FUZZ_PROGRAMS): private LIBS = -lm -pthread
+$(FUZZ_PROGRAMS): private LIBS = -lgmp -lm -pthread
 $(FUZZ_PROGRAMS): $(filter-out %/lib/text.o,$(LIB_OBJECTS))
 $(FUZZ_FOLDER)/test_properties: $(call objects,sanitized,$(FUZZED_SOURCES))
 

@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <gmp.h>
 #include <locale.h>
 #include <math.h>
 #include <regex.h>
@@ -42,40 +43,68 @@ static _Noreturn void broken(const char *condition, int line)
 		!regexec(&compiled, text, 0, NULL, 0);                           \
 	})
 
-static bool check_size(const char *text)
+/* The value of a size without a sign, worked out by GMP. False if it has none that fits. */
+static bool exact_size(const char *text, uint64_t *size)
 {
 	static const char prefixes[] = "KMGTPEZYRQ";
-	bool valid = matches(text, "[0-9]+(B|[KMGTPEZYRQ](i?B)?)?");
-	unsigned __int128 expected;
-	uint64_t size = 7;
-	char *unit;
+	char digits[1024], *unit = (char *)text;
+	long exponent = 0;
+	size_t count = 0;
+	mpz_t value, power;
+	bool valid;
 
-	errno = 0;
-	expected = strtoull(text, &unit, 10);
-	valid = valid && !errno && strcmp(unit, "b") != 0;
-	for (size_t i = 0; valid && *unit && *unit != 'B'; i++) {
-		expected *= strlen(unit) == 2 ? 1000 : 1024;
-		valid = expected <= UINT64_MAX;
-		if (prefixes[i] == toupper(*unit))
-			break;
+	if (!matches(text, "([0-9]+|[0-9]*\\.[0-9]+)(e[-+]?[0-9]+)?(B|[KMGTPEZYRQ](i?B)?)?") ||
+	    matches(text, ".*\\.[0-9]{3}"))
+		return false;
+	for (; isdigit(*unit) || *unit == '.'; unit++) {
+		if (*unit != '.')
+			digits[count++] = *unit;
+		exponent -= memchr(text, '.', unit - text) != NULL;
 	}
+	if (matches(unit, "e[-+]?[0-9].*"))
+		exponent += lround(fmax(-2000, fmin(2000, (double)strtol(unit + 1, &unit, 10))));
+	for (; count > 1 && digits[count - 1] == '0'; count--)
+		exponent++;
+	digits[count] = '\0';
+
+	mpz_init_set_str(value, digits, 10);
+	mpz_init_set_ui(power, 1);
+	valid = mpz_sizeinbase(value, 2) <= 64 && strcmp(unit, "b") != 0;
+	if (*unit && toupper(*unit) != 'B')
+		mpz_ui_pow_ui(power, strlen(unit) == 2 ? 1000 : 1024,
+			      strchr(prefixes, toupper(*unit)) - prefixes + 1);
+	mpz_mul(value, value, power);
+	mpz_ui_pow_ui(power, 10, labs(exponent));
+	valid = valid && (exponent >= 0 || mpz_divisible_p(value, power));
+	(exponent >= 0 ? mpz_mul : mpz_tdiv_q)(value, value, power);
+	valid = valid && mpz_sizeinbase(value, 2) <= 64;
+	if (valid)
+		*size = mpz_get_ui(value);
+	mpz_clears(value, power, NULL);
+	return valid;
+}
+
+static bool check_size(const char *text)
+{
+	uint64_t size = 7, expected = 7;
+	bool valid = exact_size(text, &expected);
+
 	require(!parse_size(text, &size) == valid);
-	require(size == (valid ? expected : 7));
+	require(size == expected);
 	return valid;
 }
 
 static bool check_integer(const char *text)
 {
-	bool valid = matches(text, "[-+]?[0-9]+");
+	bool minus = *text == '-', valid;
 	struct integer integer;
-	uint64_t expected;
+	uint64_t magnitude = 0;
 
-	errno = 0;
-	expected = *text == '-' ? (uint64_t)strtoll(text, NULL, 10) : strtoull(text, NULL, 10);
-	valid = valid && !errno;
+	valid = exact_size(text + (minus || *text == '+'), &magnitude);
+	valid = valid && (!minus || magnitude <= UINT64_C(1) << 63);
 	require(!parse_integer(text, &integer) == valid);
-	require(!valid || integer.bits == expected);
-	require(!valid || integer.negative == (*text == '-' && expected));
+	require(!valid || integer.bits == (minus ? -magnitude : magnitude));
+	require(!valid || integer.negative == (minus && magnitude));
 	return valid;
 }
 
@@ -283,8 +312,8 @@ static bool check_config(const char *text)
 	"\xc0\x80|\xed\xa0\x80|\xf4\x90\x80\x80|\xe2\x82|"
 
 const struct parser parsers[] = {
-	{ "size", check_size, DIGITS LIMITS "K|m|G|E|Z|iB|B|b|-|.|" },
-	{ "integer", check_integer, DIGITS LIMITS "-|+| |" },
+	{ "size", check_size, DIGITS LIMITS "K|m|G|E|Z|iB|B|b|-|.|.5|e1|" },
+	{ "integer", check_integer, DIGITS LIMITS "-|+| |.|e|" },
 	{ "hex", check_hex, DIGITS "0x|0X|a|F|fe|g|" },
 	{ "duration", check_duration, DIGITS "18446744073709551617|.|+| |ms|s|min|H|d|days|" },
 	{ "entropy", check_entropy, DIGITS "18446744073709551617|.|8|.001|999999999| |bit|s|" },

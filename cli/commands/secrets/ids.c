@@ -2,10 +2,11 @@
 /* The subcommands that print identifiers: uuid, nanoid and token. */
 #include <string.h>
 
+#include "cli/batch.h"
+#include "cli/commands/secrets/chars.h"
 #include "cli/generator.h"
 #include "cli/message.h"
 
-#define MAX_LENGTH ((size_t)1 << 20)
 #define MIN_TOKEN_LENGTH (FASTRAND_TOKEN_SIZE - 1)
 
 struct nanoid_shape {
@@ -21,14 +22,6 @@ static struct flag alphabet_flag = { "alphabet", 0, "CHARS",
 				     "Draw from these UTF-8 characters, each listed\n"
 				     "once; a-z is three characters, not a range",
 				     NULL };
-static struct flag length_flag = { "length", 'l', "N", "Make each one N characters long", NULL };
-
-static size_t requested_length(size_t usual, size_t min)
-{
-	if (!length_flag.value)
-		return usual;
-	return (size_t)size_argument("length", length_flag.value, min, MAX_LENGTH);
-}
 
 static size_t make_uuid(struct fastrand_rng *rng, char *out, size_t size, const void *context)
 {
@@ -37,9 +30,7 @@ static size_t make_uuid(struct fastrand_rng *rng, char *out, size_t size, const 
 	(void)context;
 	if (v7_flag.value)
 		fastrand_rng_uuid7(rng, uuid);
-	else
-		fastrand_rng_uuid4(rng, uuid);
-	fastrand_uuid_format(out, uuid);
+	fastrand_uuid_format(out, v7_flag.value ? uuid : batch_uuid4(rng));
 	explicit_bzero(uuid, sizeof(uuid));
 	return size - 1;
 }
@@ -53,41 +44,39 @@ static void run_uuid(char *const operands[])
 static size_t make_nanoid(struct fastrand_rng *rng, char *out, size_t size, const void *context)
 {
 	const struct nanoid_shape *shape = context;
-	ssize_t len = fastrand_rng_nanoid(rng, out, size, shape->alphabet, shape->length);
 
-	if (len < 0)
-		fail("cannot make a NanoID: %s", generator_problem((int)len));
-	return (size_t)len;
+	return draw_characters(rng, out, size, shape->alphabet, shape->length);
 }
 
-static struct fastrand_alphabet *requested_alphabet(void)
+static const struct fastrand_alphabet *requested_alphabet(void)
 {
-	char message[FASTRAND_ERROR_SIZE];
-	struct fastrand_alphabet *alphabet;
-	int error;
+	const struct fastrand_alphabet *alphabet;
+	const char *literal = alphabet_flag.value;
+	bool looks_like_a_set;
 
-	if (!alphabet_flag.value)
-		return NULL;
-	if (strpbrk(alphabet_flag.value, "\r\n"))
+	if (literal && chars_flag.value)
+		fail_usage("give only one of --alphabet and --chars");
+	if (!literal)
+		return chars_flag.value ? chars_to_alphabet(chars_expand(chars_flag.value), "") : NULL;
+	if (strpbrk(literal, "\r\n"))
 		fail_usage(
 			"the alphabet holds a line ending (CR or LF), but IDs are printed one a line");
-	error = fastrand_alphabet_new(&alphabet, alphabet_flag.value, message, sizeof(message));
-	if (error == -ENOMEM)
-		fail("%s", message);
-	if (error)
-		fail_usage("%s", message);
+	looks_like_a_set = chars_look_like_a_set(literal);
+	alphabet = chars_to_alphabet(literal, looks_like_a_set ? "; for ranges, use --chars" : "");
+	if (looks_like_a_set)
+		warning("--alphabet '%s' is just those characters, not a range; for ranges, use --chars",
+			literal);
 	return alphabet;
 }
 
 static void run_nanoid(char *const operands[])
 {
 	size_t length = requested_length(FASTRAND_NANOID_LENGTH, 1);
-	struct fastrand_alphabet *alphabet = requested_alphabet();
+	const struct fastrand_alphabet *alphabet = requested_alphabet();
 
 	(void)operands;
 	generate_lines(make_nanoid, FASTRAND_NANOID_SIZE(length),
 		       &(struct nanoid_shape){ alphabet, length });
-	fastrand_alphabet_free(alphabet);
 }
 
 static size_t make_token(struct fastrand_rng *rng, char *out, size_t size, const void *context)
@@ -123,8 +112,8 @@ const struct command nanoid_command = {
 	.summary = "Print NanoIDs, or strings over any alphabet",
 	.details = "By default each is 21 characters of A-Z, a-z, 0-9, '-' and '_': 126 bits.\n",
 	.examples = "  fastrand nanoid -n 3\n"
-		    "  fastrand nanoid --alphabet 0123456789 --length 6\n",
-	.flags = FLAGS(&alphabet_flag, &length_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
+		    "  fastrand nanoid --chars 0-9 --length 6\n",
+	.flags = FLAGS(&chars_flag, &alphabet_flag, &length_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_nanoid,
 };
 

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+#include "cli/commands/secrets/chars.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "cli/buffer.h"
+#include "cli/generator.h"
+#include "cli/message.h"
+#include "lib/utf8.h"
+#include "text/escape.h"
+
+struct flag chars_flag = { "chars", 0, "SET",
+			   "Draw from SET, which may hold ranges and\n"
+			   "classes, as a-f0-9 and [:alnum:] do",
+			   NULL };
+struct flag length_flag = { "length", 'l', "N", "Make each one N characters long", NULL };
+
+/* The command never sets a locale, so these hold ASCII alone. */
+static const struct {
+	const char *name;
+	int (*holds)(int);
+} classes[] = {
+	{ "[:alnum:]", isalnum }, { "[:alpha:]", isalpha },   { "[:digit:]", isdigit },
+	{ "[:graph:]", isgraph }, { "[:lower:]", islower },   { "[:punct:]", ispunct },
+	{ "[:upper:]", isupper }, { "[:xdigit:]", isxdigit },
+};
+
+static struct buffer expanded, seen;
+
+static void add_character(uint32_t code_point)
+{
+	if (seen.data[code_point / 8] >> code_point % 8 & 1)
+		return;
+	if (!text_is_printable(code_point))
+		fail_usage("--chars takes in U+%04X, which cannot be printed", code_point);
+	seen.data[code_point / 8] |= 1 << code_point % 8;
+	buffer_reserve(&expanded, UTF8_MAX_LEN);
+	expanded.len += utf8_encode((char *)expanded.data + expanded.len, code_point);
+}
+
+static const char *add_class(const char *text)
+{
+	for (size_t i = 0; i < sizeof(classes) / sizeof(*classes); i++) {
+		if (strncmp(text, classes[i].name, strlen(classes[i].name)) != 0)
+			continue;
+		for (int c = 0; c < 128; c++)
+			if (classes[i].holds(c))
+				add_character((uint32_t)c);
+		return text + strlen(classes[i].name);
+	}
+	fail_usage("--chars has an unknown class at '%s'; use alnum, alpha, digit, graph, lower, punct, upper or xdigit",
+		   text);
+}
+
+static const char *take_character(const char *text, uint32_t *code_point)
+{
+	size_t len;
+
+	if (*text == '\\') {
+		if (!ispunct((unsigned char)*++text))
+			fail_usage("in --chars, a backslash goes before punctuation, as in \\- or \\\\");
+	}
+	len = utf8_decode(text, code_point);
+	if (!len)
+		fail_usage("--chars is not valid UTF-8");
+	return text + len;
+}
+
+static const char *add_range(const char *text)
+{
+	uint32_t first, last;
+	const char *end = take_character(text, &first);
+
+	last = first;
+	if (end[0] == '-' && end[1] && strncmp(end + 1, "[:", 2) != 0)
+		end = take_character(end + 1, &last);
+	if (last < first)
+		fail_usage("the range '%.*s' runs backwards; write a hyphen itself as \\-",
+			   (int)(end - text), text);
+	for (uint32_t code_point = first; code_point <= last; code_point++)
+		if (!utf8_is_surrogate(code_point))
+			add_character(code_point);
+	return end;
+}
+
+char *chars_expand(const char *set)
+{
+	/* Or the brackets of a regular expression would silently join the alphabet. */
+	if (set[0] == '[' && set[1] != ':' && set[strlen(set) - 1] == ']')
+		fail_usage("--chars takes no brackets round its set; write a bracket itself as \\[");
+	buffer_extend(&seen, UTF8_MAX_CODE_POINT / 8 + 1);
+	while (*set)
+		set = strncmp(set, "[:", 2) ? add_range(set) : add_class(set);
+	*(char *)buffer_extend(&expanded, 1) = '\0';
+	return (char *)expanded.data;
+}
+
+bool chars_look_like_a_set(const char *alphabet)
+{
+	const char *class = strstr(alphabet, "[:");
+
+	for (const char *at = alphabet; at[0] && at[1]; at++) {
+		unsigned char first = at[0], last = at[2];
+
+		if (at[1] == '-' && isalnum(first) && isalnum(last) && first + 1 < last &&
+		    !strchr(alphabet, first + 1))
+			return true;
+	}
+	return class && strstr(class, ":]");
+}
+
+const struct fastrand_alphabet *chars_to_alphabet(const char *characters, const char *hint)
+{
+	static struct fastrand_alphabet *alphabet;
+	char message[FASTRAND_ERROR_SIZE];
+	int error = fastrand_alphabet_new(&alphabet, characters, message, sizeof(message));
+
+	if (error == -ENOMEM)
+		fail("%s", message);
+	if (error)
+		fail_usage("%s%s", message, hint);
+	return alphabet;
+}
+
+size_t requested_length(size_t usual, size_t min)
+{
+	if (!length_flag.value)
+		return usual;
+	return (size_t)size_argument("length", length_flag.value, min, MAX_LENGTH);
+}
+
+size_t draw_characters(struct fastrand_rng *rng, char *out, size_t size,
+		       const struct fastrand_alphabet *alphabet, size_t length)
+{
+	ssize_t len = fastrand_rng_nanoid(rng, out, size, alphabet, length);
+
+	if (len < 0)
+		fail("cannot draw characters: %s", generator_problem((int)len));
+	return (size_t)len;
+}
