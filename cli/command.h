@@ -37,8 +37,8 @@ struct command {
 
 extern const struct command bytes_command, bits_command, int_command, uuid_command, nanoid_command,
 	token_command, shuffle_command, prime_command, status_command, reseed_command,
-	selftest_command, bench_command, run_command, float_command, password_command, passphrase_command,
-	sample_command, fill_command, verify_command;
+	selftest_command, bench_command, run_command, float_command, password_command,
+	passphrase_command, sample_command, fill_command, verify_command;
 
 /* Parses the words after the subcommand's name, and runs it or prints its help. */
 void command_run(const struct command *command, char **words);

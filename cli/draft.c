@@ -81,7 +81,8 @@ static int create_named(void)
 
 int draft_create(const char *folder)
 {
-	if (snprintf(stem, sizeof(stem), "%s/.fastrand-%d-", folder, getpid()) >= (int)sizeof(stem)) {
+	if (snprintf(stem, sizeof(stem), "%s/.fastrand-%d-", folder, getpid()) >=
+	    (int)sizeof(stem)) {
 		errno = ENAMETOOLONG;
 		return -1;
 	}

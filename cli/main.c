@@ -11,10 +11,10 @@
 #include "cli/spelling.h"
 
 static const struct command *const commands[] = {
-	&bytes_command, &bits_command, &int_command, &float_command, &uuid_command, &nanoid_command,
-	&token_command, &password_command, &passphrase_command, &shuffle_command, &sample_command,
-	&prime_command, &fill_command, &verify_command, &run_command, &status_command,
-	&reseed_command, &selftest_command, &bench_command, NULL,
+	&bytes_command,	 &bits_command,	  &int_command,	     &float_command,	  &uuid_command,
+	&nanoid_command, &token_command,  &password_command, &passphrase_command, &shuffle_command,
+	&sample_command, &prime_command,  &fill_command,     &verify_command,	  &run_command,
+	&status_command, &reseed_command, &selftest_command, &bench_command,	  NULL,
 };
 
 static void print_overview(void)

@@ -32,8 +32,7 @@ static struct buffer pending;
 static void refuse_block_device(const struct stat *file)
 {
 	if (S_ISBLK(file->st_mode))
-		fail("'%s' is a block device; to overwrite a disk, use 'fastrand fill'",
-		     path);
+		fail("'%s' is a block device; to overwrite a disk, use 'fastrand fill'", path);
 }
 
 static bool is_open_as(int number, const struct stat *file)

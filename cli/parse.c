@@ -157,7 +157,8 @@ const char *parse_fixed_point(const char *text, unsigned int decimals, struct in
 {
 	bool minus = text[0] == '-';
 	uint64_t magnitude;
-	const char *problem = parse_magnitude(text + (minus || text[0] == '+'), decimals, &magnitude);
+	const char *problem =
+		parse_magnitude(text + (minus || text[0] == '+'), decimals, &magnitude);
 
 	if (problem)
 		return problem;

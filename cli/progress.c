@@ -44,8 +44,8 @@ static void draw(int64_t now, bool finished)
 	if (in_background())
 		return;
 	if (total && done && !finished)
-		snprintf(line, sizeof(line), "%s%s%s of %s (%d%%), %s/s, %s left", stage, *stage ? ": " : "",
-			 amount_phrase(so_far).text, amount_phrase(total).text,
+		snprintf(line, sizeof(line), "%s%s%s of %s (%d%%), %s/s, %s left", stage,
+			 *stage ? ": " : "", amount_phrase(so_far).text, amount_phrase(total).text,
 			 (int)(100 * so_far / total), rate.text,
 			 time_phrase((total - so_far) * elapsed / so_far).text);
 	else

@@ -42,7 +42,8 @@ void spelling_consider(struct spelling *spelling, const char *name)
 	while (distance <= allowed && !is_within(word, word + len, name, distance))
 		distance++;
 	/* Further away, only a name that is cut short or spelt out counts: shuf, integer. */
-	if (distance > allowed && (shorter < MIN_SHARED_START || strncasecmp(word, name, shorter) != 0))
+	if (distance > allowed &&
+	    (shorter < MIN_SHARED_START || strncasecmp(word, name, shorter) != 0))
 		return;
 	if (!spelling->nearest || distance < spelling->distance) {
 		spelling->nearest = name;

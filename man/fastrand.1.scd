@@ -6,14 +6,12 @@ fastrand - fast, secure random bytes, numbers and identifiers
 
 # SYNOPSIS
 
-*fastrand* *bytes* [_SIZE_] [*--hex* | *--base64* | *--base64url* | *--base32*] [*--threads* _N_]++
-*fastrand* *bits* _N_ [*--text*]++
-*fastrand* *int* _LOW_ _HIGH_++
-*fastrand* *uuid* [*--v7*]++
-*fastrand* *nanoid* [*--alphabet* _CHARS_] [*--length* _N_]++
-*fastrand* *token* [*--length* _N_]++
-*fastrand* *shuffle* [_FILE_] [*-z*]++
-*fastrand* *prime* _BITS_ [*--hex*]++
+*fastrand* *bytes* [_SIZE_] | *bits* _N_++
+*fastrand* *int* _LOW_ _HIGH_ | *float* [_LOW_ _HIGH_] | *prime* _BITS_++
+*fastrand* *uuid* | *nanoid* | *token* | *password* | *passphrase*++
+*fastrand* *shuffle* [_FILE_] | *sample* [_FILE_]++
+*fastrand* *fill* _TARGET_ | *verify* _TARGET_++
+*fastrand* *run* [*--report*] *--* _PROGRAM_ [_ARGUMENT_]...++
 *fastrand* *status* [*--check*] [*--json*] [*--root* _FOLDER_]++
 *fastrand* *reseed* | *selftest* | *bench*++
 *fastrand* *help* [_SUBCOMMAND_]
@@ -22,16 +20,18 @@ fastrand - fast, secure random bytes, numbers and identifiers
 
 *fastrand* draws cryptographically secure random data from *libfastrand*(3). It
 needs neither root nor the kernel module. The subcommands from *bytes* to
-*prime* generate data and share the options below.
+*prime* generate data and share the options below. *fill* and *verify* take those
+from *--algorithm* on.
 
 Options follow the subcommand, before or after its operands, and cannot be
 abbreviated. *--* ends them. *fastrand --version* prints the version, and
 *--help* after any subcommand prints its options and examples.
 
-A size, count or length is a whole number with an optional unit, in any letter
+A size, count or length is a number with an optional unit, in any letter
 case: *4K* and *4KiB* are 4,096, *4KB* is 4,000, and likewise with *M*, *G*,
 *T*, *P* and *E*. *4B* is 4. *4b* is refused, since coreutils reads it as 2,048.
-A value that overflows 64 bits is an error.
+*1.5G* and *1e6* serve too, since they come to whole numbers. A value that
+overflows 64 bits is an error.
 
 # OPTIONS
 
@@ -44,9 +44,10 @@ A value that overflows 64 bits is an error.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_; *-* is standard output. A new file gets mode 0600. An
-	existing file keeps its mode and is overwritten in place, except by
-	*shuffle*; after a failure it holds what was written. A block device is
-	refused: see *FILLING A DISK*.
+	existing file keeps its mode and is *emptied first*, so after a failure it
+	holds only what was written. *shuffle* and *sample* replace it instead, once
+	the new one is complete. A name for an open descriptor, such as _/dev/fd/3_,
+	is written where that descriptor stands. A block device is refused: use *fill*.
 
 *-a*, *--algorithm* _NAME_
 	*auto*, *fastest*, *aes128*, *aes192*, *aes256*, *chacha20* or *blake3*, in
@@ -88,10 +89,14 @@ terminal.
 	lower case. Base64 and base32 are padded with *=*; base64url is not, so it
 	goes into a URL as it is.
 
+*--offset* _SIZE_
+	Start at this byte of the seeded stream. Skipping costs one change of key
+	for each 64 KiB, so a terabyte takes seconds.
+
 *-t*, *--threads* _N_
-	Generate and encode on _N_ threads, from 1 to 256. Each takes about 0.5 MiB
-	of memory, or 1.2 MiB for text. One thread outruns most pipes and disks;
-	more help with text, or on a slow CPU.
+	Generate and encode on up to _N_ threads, from 1 to 256. It never starts more
+	than it has CPUs, or than the size repays. Each takes about 0.5 MiB of memory,
+	or 1.2 MiB for text. Raw bytes into a pipe are fastest on one, and get one.
 
 ## bits N
 
@@ -107,6 +112,18 @@ Prints an unbiased integer from _LOW_ to _HIGH_, both included. The bounds are
 decimal, and must both fit a signed or both fit an unsigned 64-bit integer.
 Negative bounds need no *--*.
 
+*--distinct*
+	Give no integer twice. Memory grows with the count, not with the range.
+
+## float [LOW HIGH]
+
+Prints a uniform double from _LOW_, which is included, to _HIGH_, which is not:
+by default 0 and 1. Its 17 digits read back as the same double.
+
+*--decimals* _N_
+	Print _N_ decimals, from 1 to 18. Each such number is equally likely, which
+	rounding would not give.
+
 ## uuid
 
 Prints a version 4 UUID (RFC 9562).
@@ -118,10 +135,17 @@ Prints a version 4 UUID (RFC 9562).
 
 Prints 21 characters of A-Z, a-z, 0-9, hyphen and underscore: 126 bits.
 
+*--chars* _SET_
+	Draw from a set of UTF-8 characters, ranges such as *a-f*, and ASCII's classes
+	*[:alnum:]*, *[:alpha:]*, *[:digit:]*, *[:graph:]*, *[:lower:]*, *[:punct:]*,
+	*[:upper:]* and *[:xdigit:]*. A backslash makes punctuation literal, and so does
+	a place at either end for a hyphen. A repeated character counts once.
+
 *--alphabet* _CHARS_
-	Draw from these characters. _CHARS_ is UTF-8 whatever the locale, each code
-	point is one character, and there are no ranges. A repeated character, a
-	CR or LF, or fewer than two characters are refused.
+	Draw from exactly these characters. _CHARS_ is UTF-8 whatever the locale, and
+	each code point is one character. There are no ranges, and what looks like one
+	gets a warning. A repeated character, a CR or LF, or fewer than two characters
+	are refused.
 
 *-l*, *--length* _N_
 	From 1 to 1,048,576 characters.
@@ -132,6 +156,49 @@ Prints 26 characters of A-Z and 2-7: 130 bits.
 
 *-l*, *--length* _N_
 	From 26 to 1,048,576 characters.
+
+## password
+
+Prints characters of A-Z, a-z and 0-9, with at least one of each. All passwords
+that qualify are equally likely. By default it holds 128 bits: 22 characters.
+
+*-l*, *--length* _N_
+	Make it _N_ characters long.
+
+*-b*, *--bits* _N_
+	Make it just long enough to hold _N_ bits: the base-2 logarithm of the number
+	of possible results.
+
+*--show-bits*
+	State the strength reached, on standard error.
+
+*-s*, *--symbols*
+	Add ASCII's 32 symbols, and require one.
+
+*--no-look-alikes*
+	Leave out 0 O o, 1 I l and the bar, 2 Z, 5 S, 8 B and the three quotes.
+
+*--chars* _SET_
+	Draw from this set, as for *nanoid* but ASCII alone. Of upper case, lower case,
+	digits and others, each that the set has is required.
+
+## passphrase
+
+Prints words, at least 77 bits' worth. *--bits* and *--show-bits* are as for
+*password*.
+
+*--word-list* _FILE_
+	A word a line, in UTF-8. Dice numbers before the words, blank lines, lines that
+	begin with "# ", repeats, a byte order mark, CRLF or CR endings and a PGP
+	signature are all read as meant. Without this option it takes the EFF's long
+	list from xkcdpass, diceware or KeePassXC, or else the words of 3 to 9 small
+	letters in _/usr/share/dict/words_. A seed needs this option.
+
+*-w*, *--words* _N_
+	Make it _N_ words long.
+
+*-s*, *--separator* _TEXT_
+	Put _TEXT_ between words, not a space.
 
 ## shuffle [FILE]
 
@@ -146,12 +213,42 @@ UTF-32 are refused if they begin with a byte order mark. A file with CR endings 
 one line, and gets a warning. A header line, or a line within a quoted CSV
 field, is shuffled like any other.
 
-*-o* may name the input. A regular file is written under a temporary name in the
-same folder, flushed to disk and renamed, so a failure leaves the old file
-whole. It keeps its permissions and access control list, and its owner and group
-where the user may set them. Other hard links keep the old contents. A symbolic
-link is followed, and refused if it leads nowhere. A FIFO or character device is
-written to directly.
+*-i*, *--input-range* _LO_-_HI_
+	The lines are these integers. Memory grows with the count, not with the range.
+
+*-e*, *--echo*
+	The lines are the operands.
+
+*-r*, *--repeat*
+	Let lines repeat. Without *-n* there is no end, and *-o* then empties its file.
+
+*-o* may name the input. The new contents are first written whole to a draft, so
+a failure or a signal leaves the old file as it was. Owner, group, mode and
+extended attributes stay. The draft is renamed over the file, and other hard links
+keep the old contents. Where that is impossible or would lose something, as with
+a bind mount or another user's file, the draft is copied into the file; if that
+copy fails, the message says where the draft is. A symbolic link is followed, and
+refused if it leads nowhere. A FIFO or character device is written to directly.
+
+## sample [FILE]
+
+Prints *-n* lines of _FILE_, or of standard input, in random order; all of them, if
+it has fewer. It reads once, and needs memory for the chosen lines only. Lines and
+*-o* are as for *shuffle*.
+
+*-r*, *--repeat*
+	Sample with replacement.
+
+*-H*, *--header*
+	Print the first line first, and never choose it.
+
+*-w*, *--weight-field* _N_
+	Choose in proportion to field _N_, counted from 1: a decimal number of 0 or
+	more, with a point and no grouping. A blank line weighs 0.
+
+*-d*, *--delimiter* _CHAR_
+	Fields end at this byte, not at a tab, and may then be quoted as in CSV,
+	within one line. A run of spaces is one delimiter, which suits *uniq -c*.
 
 ## prime BITS
 
@@ -162,6 +259,83 @@ about the fourth power of _BITS_.
 
 *--hex*
 	Print it in lower-case hexadecimal.
+
+## fill TARGET
+
+*Overwrites* a block device or a file with the seeded stream: byte _N_ of the
+target is byte _N_ of the stream. To test a disk, as root:
+
+```
+fastrand fill /dev/sdX --verify
+```
+
+It names the target, with its model and size, and asks before it overwrites. It
+opens a disk exclusively, and refuses one of which any part is mounted, swap, or
+held by LVM, RAID or a loop device. A file is never shortened.
+
+With no seed it makes one, and first saves it in _./NAME.seed_, where _NAME_ is the
+last part of _TARGET_. A seed is never replaced. Delete it afterwards: whoever has
+it can tell the filling from data written later. Overwriting does not reach the
+spare blocks of flash storage.
+
+It uses direct I/O, and carries on past I/O errors, which it lists. After a signal,
+a full disk or an unplugged one, it prints the command that resumes.
+
+*--size* _SIZE_, *--offset* _SIZE_
+	Cover _SIZE_ bytes, not all up to the end; start at this byte, not at 0. A new
+	file needs *--size*.
+
+*--verify*
+	Then read it all back, as *verify* does. *--json* is as there.
+
+*-y*, *--yes*
+	Do not ask. Without a terminal this is needed.
+
+*--save-seed* _FILE_
+	Save the new seed here.
+
+*--began-at* _SIZE_
+	Part of the command that resumes. The target must hold what was written from
+	this byte on, since a disk that is plugged in again may take another's name.
+
+## verify TARGET
+
+Compares _TARGET_ with the stream. It only reads, from the medium and not the
+cache, and carries on past I/O errors. With no seed it takes _./NAME.seed_.
+*--size* and *--offset* are as for *fill*.
+
+It prints totals, the first 16 damaged ranges, a verdict and, on a terminal, a map.
+Each sector of 512 bytes is _good_, _zeroed_, _corrupted_, _unreadable_, or _missing_
+because the file is too short. Any verdict but _intact_ exits with 1.
+
+[[ *Verdict*
+:[ *Meaning*
+|  intact
+:  Every byte is right
+|  damaged
+:  Some are not
+|  wraps
+:  False size: sectors hold what was written further on
+|  ends-early
+:  Right up to a point: a false size, or a fill that stopped
+|  blank
+:  Only zeros
+|  wrong-seed
+:  Nothing matches
+|  unfinished
+:  Interrupted, with no damage so far
+
+*--json*
+	Print one object. *damaged* lists every range as *offset* and *length*, in whole
+	sectors, with neighbours merged; *zeroed*, *corrupted*, *unreadable* and
+	*missing* list them by kind, and *bytes* has the totals. *misplaced* is null, or
+	the *offset* of a sector that holds what was *written_to* another. The rest are
+	*target*, *offset*, *size*, *checked*, *direct* and *verdict*. Later releases may
+	add members and verdicts.
+
+## run -- PROGRAM
+
+Starts a program with its random bytes served by the library: see *fastrand-run*(1).
 
 ## status
 
@@ -286,9 +460,11 @@ with one seed share the stream: give each purpose its own *--personalization*.
 
 _below(B, W)_ reads _W_ bytes as a little-endian number and multiplies it by _B_.
 If the product's low _W_ bytes are less than 256^_W_ mod _B_, it tries again.
-Otherwise the result is the product divided by 256^_W_, rounded down.
+Otherwise the result is the product divided by 256^_W_, rounded down. _U_ is the top
+53 bits of such a number of 8 bytes, divided by 2^53. Arithmetic on it is in IEEE 754
+doubles, rounded at each step.
 
-*bytes*
+*bytes*, *fill*
 	The stream itself, whatever *--threads* says.
 
 *bits*
@@ -296,6 +472,14 @@ Otherwise the result is the product divided by 256^_W_, rounded down.
 
 *int*
 	_LOW_ + _below(HIGH - LOW + 1, 8)_.
+
+*int --distinct*, *shuffle -i*
+	With the _N_ integers in order from place 0, result _I_ is what place _I_ holds
+	after a swap with place _I_ + _below(N - I, 8)_.
+
+*float*
+	_LOW_ + (_HIGH_ - _LOW_) × _U_, drawn again if that reaches _HIGH_. With
+	*--decimals*, as *int* in units of the last decimal, without _HIGH_.
 
 *uuid*
 	16 bytes, with the version and variant bits overwritten.
@@ -307,11 +491,32 @@ Otherwise the result is the product divided by 256^_W_, rounded down.
 *nanoid*, *token*
 	Each character is number _below(A, 1)_ of an alphabet of _A_ characters,
 	counting from 0, or _below(A, 4)_ if _A_ is over 256. The built-in alphabets
-	are in the order given above.
+	are in the order given above, a set in the order written, and a class in ASCII's.
+
+*password*
+	The first *nanoid* of its alphabet and length that qualifies. Symbols come last.
+
+*passphrase*
+	Each word is number _below(N, 8)_ of the _N_ different words, sorted by bytes.
 
 *shuffle*
 	With lines numbered from 0, for _I_ from the last down to 1, line _I_ is
-	swapped with line _below(I + 1, 8)_.
+	swapped with line _below(I + 1, 8)_. With *-r*, each is line _below(N, 8)_.
+
+*sample*
+	Each line _I_, from 0, is added to a list and swapped with place
+	_below(I + 1, 8)_. The result is the start of the list.
+
+*sample -w*
+	Each line whose weight is above 0 gets the key ln(1 - _U_) / weight. The result
+	is the lines with the greatest keys, greatest first. Two keys within a rounding
+	error of each other may rank differently under another C library.
+
+*sample -r*
+	Each place of the result has a limit, at first 0. Each line adds its weight, or
+	1, to a total. Then, while the least limit is below the total, its place (the
+	first, among equals) takes the line and the limit total / (1 - _U_). Here alone,
+	another *-n* changes all results.
 
 *prime*
 	The first candidate that is prime. Each candidate is _BITS_ bits drawn as by
@@ -341,26 +546,6 @@ With *--seed example*:
 |  prime 64
 :  9578729380508654477
 
-# FILLING A DISK
-
-*This destroys everything on the disk.* As root, with the device's name in
-_disk_, write a seeded stream through *dd*(1), then compare the disk with the
-same stream:
-
-```
-size=$(blockdev --getsize64 "$disk")
-fastrand token -o disk.seed
-fastrand bytes "$size" --seed-file disk.seed |
-    dd of="$disk" bs=1M iflag=fullblock oflag=direct conv=fsync
-blockdev --flushbufs "$disk"
-fastrand bytes "$size" --seed-file disk.seed | cmp - "$disk"
-```
-
-*cmp*(1) is silent if every byte matches, and otherwise names the first that does
-not, which also exposes a drive that lies about its size. Delete _disk.seed_
-afterwards: whoever has it can tell the filling from data written later.
-Overwriting does not reach the spare blocks of flash storage.
-
 # ENVIRONMENT
 
 *FASTRAND_ALGORITHM*
@@ -379,7 +564,8 @@ Overwriting does not reach the spare blocks of flash storage.
 	status too.
 
 *1*
-	A failure, such as a full disk. One line on standard error names the cause.
+	A failure, such as a full disk; one line on standard error names the cause. Or
+	*fill* or *verify* has found damage.
 
 *2*
 	Wrong usage, likewise with one line. No output file has been touched.
@@ -400,4 +586,4 @@ leaves out *prime*, and one without Jansson leaves out *status* and
 
 # SEE ALSO
 
-*libfastrand*(3), *fastrand*(4), *fastrandd*(8), *shuf*(1), *uuidgen*(1)
+*fastrand-run*(1), *libfastrand*(3), *fastrand*(4), *fastrandd*(8), *shuf*(1), *uuidgen*(1)

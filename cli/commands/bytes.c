@@ -52,8 +52,7 @@ static struct flag base64url_flag = { "base64url", 0, NULL,
 static struct flag base32_flag = { "base32", 0, NULL, "Print as base32, on one line", NULL };
 static struct flag offset_flag = { "offset", 0, "SIZE", "Start at this byte of the seeded stream",
 				   NULL };
-static struct flag threads_flag = { "threads", 't', "N", "Generate on up to N threads",
-				    NULL };
+static struct flag threads_flag = { "threads", 't', "N", "Generate on up to N threads", NULL };
 
 /* Makes the @len bytes at @position in @raw. Returns the output, and changes @len to its length. */
 static const uint8_t *produce(struct worker *worker, uint64_t position, uint8_t *raw, size_t *len)
@@ -255,7 +254,7 @@ const struct command bytes_command = {
 		    "  fastrand bytes 32 -o secret.key\n"
 		    "  fastrand bytes 16 --hex -n 5\n"
 		    "  fastrand bytes 10M --seed 'trial 7' | sha256sum\n",
-	.flags = FLAGS(&hex_flag, &base64_flag, &base64url_flag, &base32_flag, &offset_flag, &threads_flag,
-		       &count_flag, &zero_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&hex_flag, &base64_flag, &base64url_flag, &base32_flag, &offset_flag,
+		       &threads_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_bytes,
 };

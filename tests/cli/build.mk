@@ -1,4 +1,5 @@
-NEEDS_test += kmod:modinfo openssl:openssl util-linux:setpriv
+NEEDS_test += kmod:modinfo openssl:openssl util-linux:setpriv time:/usr/bin/time \
+	wamerican:/usr/share/dict/words
 
 $(BUILD)/tests/cli/test_parse: $(call objects,sanitized,cli/parse.c)
 $(BUILD)/tests/cli/test_encode: $(call objects,sanitized,cli/encode.c)

@@ -17,10 +17,14 @@ GENERATING = [
     ["bytes", "32"],
     ["bits", "256"],
     ["int", "0", "18446744073709551615"],
+    ["float"],
     ["uuid"],
     ["nanoid"],
     ["token"],
+    ["password"],
+    ["passphrase", "--word-list", "/usr/share/dict/words"],
     ["shuffle"],
+    ["sample", "-n", "20"],
     ["prime", "128"],
 ]
 LINES = b"".join(b"%d\n" % n for n in range(100))
@@ -57,6 +61,21 @@ def error(status, *words, **options):
     assert message.startswith("fastrand: ") and message.count("\n") == 1, message
     assert not result.stdout
     return message
+
+
+def peak_mib(*command, **options):
+    """Python's own figure for a child would include the memory of Python."""
+    result = run(*command, program="--format=%M", prefix=["/usr/bin/time"], **options)
+    return int(result.stderr.split()[-1]) / 1024
+
+
+def assert_even(counts, weights):
+    """All of these and nothing else came up, in proportion. A set has equal weights."""
+    weights = weights if isinstance(weights, dict) else dict.fromkeys(weights, 1)
+    assert counts.keys() == weights.keys()
+    unit, freedom = counts.total() / sum(weights.values()), len(weights) - 1
+    chi_square = sum((counts[key] - unit * w) ** 2 / (unit * w) for key, w in weights.items())
+    assert chi_square < freedom + 5 * (2 * freedom) ** 0.5
 
 
 def wait_until(condition):

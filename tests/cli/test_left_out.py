@@ -21,3 +21,5 @@ def test_the_command_builds_without_its_libraries_and_says_what_is_left_out(tmp_
     assert "libgmp-dev" in error(1, "prime", "64", "--hex", program=program)
     assert "libjansson-dev" in error(1, "status", "--json", program=program)
     assert "libjansson-dev" in error(1, "help", "status", program=program)
+    assert "libjansson-dev" in error(1, "verify", __file__, "--json", *SEED, program=program)
+    assert b"OK" in output("fill", tmp_path / "f", "--size=1K", "--verify", *SEED, program=program)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import math
 import string
 import time
 import uuid
@@ -31,6 +32,9 @@ class Stream(io.BytesIO):
     def spell(self, alphabet, length):
         word_size = 1 if len(alphabet) <= 256 else 4
         return "".join(alphabet[self.below(len(alphabet), word_size)] for _ in range(length))
+
+    def double(self):
+        return (int.from_bytes(self.read(8), "little") >> 11) / 2**53
 
     def bits(self, count):
         size = (count + 7) // 8
@@ -63,6 +67,7 @@ def is_prime(n):
 def test_bytes_are_the_stream_on_any_number_of_threads(algorithm):
     words = ["bytes", "5000001", *SEED, "--algorithm", algorithm]
     alone = output(*words)
+    assert output(*words, "--offset", "0") == alone
     assert hashlib.sha256(alone[:200_000]).hexdigest() == STREAM_SHA256[algorithm]
     for threads in ("2", "5", "256"):
         assert output(*words, "--threads", threads) == alone
@@ -103,6 +108,99 @@ def test_bits(stream, count):
 def test_int(stream, low, high):
     expected = [str(low + stream.below(high - low + 1)) for _ in range(9000)]
     assert lines("int", str(low), str(high), "-n", "9000", *SEED) == expected
+
+
+@pytest.mark.parametrize("offset", [1, 65535, 65536, 3_000_001])
+def test_bytes_from_an_offset(stream_bytes, offset):
+    assert output("bytes", "1M", "--offset", str(offset), *SEED) == stream_bytes[offset:][: 1 << 20]
+
+
+def test_threads_share_out_a_long_text_in_order():
+    words = ["bytes", "7e6", "--offset", "5", *SEED]
+    expected = output(*words)
+    assert lines(*words, "--threads", "2", "--base32") == [base64.b32encode(expected).decode()]
+    [text] = lines(*words, "--threads", "256", "--base64url")
+    assert text == base64.urlsafe_b64encode(expected).decode().rstrip("=")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "count"), [(1, 49, 49), (-3, 9000, 900), (0, 2**64 - 1, 50), (1, 5000, 4000)]
+)
+def test_distinct_integers(stream, low, high, count):
+    moved, expected = {}, []
+    for place in range(low, low + count):
+        other = place + stream.below(high - place + 1)
+        expected.append(str(moved.get(other, other)))
+        moved[other] = moved.get(place, place)
+    assert lines("int", str(low), str(high), "--distinct", "-n", str(count), *SEED) == expected
+    assert lines("shuffle", "-i", f"{low}-{high}", "-n", str(count), *SEED) == expected
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (-2.5, 1e10), (1, 1 + 2**-51)])
+def test_float(stream, low, high):
+    expected = []
+    while len(expected) < 3000:
+        value = low + (high - low) * stream.double()
+        expected += [f"{value:.17g}"] * (value < high)
+    assert lines("float", str(low), str(high), "-n", "3000", *SEED) == expected
+
+
+@pytest.mark.parametrize(("low", "high"), [(-250, 250), (-3, 0), (99, 101)])
+def test_float_with_decimals(stream, low, high):
+    expected = [f"{(low + stream.below(high - low)) / 100:.2f}" for _ in range(3000)]
+    words = ["float", str(low / 100), str(high / 100), "--decimals", "2", "-n", "3000"]
+    assert lines(*words, *SEED) == expected
+
+
+@pytest.mark.parametrize("symbols", ["", string.punctuation])
+def test_password(stream, symbols):
+    classes = [string.ascii_uppercase, string.ascii_lowercase, string.digits, symbols]
+    expected = []
+    while len(expected) < 50:
+        candidate = stream.spell("".join(classes), 5)
+        expected += [candidate] * all(set(candidate) & set(each) for each in classes if each)
+    options = ["--symbols"] if symbols else []
+    assert lines("password", "-l", "5", "-n", "50", *options, *SEED) == expected
+
+
+def test_passphrase(stream):
+    words = sorted(LINES.decode().split())
+    expected = [" ".join(words[stream.below(100)] for _ in range(12)) for _ in range(50)]
+    assert lines("passphrase", "--word-list", "-", "-n", "50", *SEED, input=LINES) == expected
+
+
+def test_sample(stream):
+    order = []
+    for line in range(5000):
+        place = stream.below(line + 1)
+        order.append(line)
+        order[line], order[place] = order[place], line
+    text = "\n".join(map(str, range(5000))).encode()
+    assert lines("sample", "-n", "70", *SEED, input=text) == list(map(str, order[:70]))
+
+
+def test_sample_by_weight(stream):
+    keys = {str(weight): math.log(1 - stream.double()) / weight for weight in range(1, 100)}
+    expected = sorted(keys, key=keys.get, reverse=True)[:30]
+    assert lines("sample", "-n", "30", "-w", "1", *SEED, input=LINES) == expected
+
+
+@pytest.mark.parametrize("options", [[], ["-w", "1"]])
+def test_sample_with_replacement(stream, options):
+    limits, chosen, total = [0] * 30, [None] * 30, 0
+    for line in range(100):
+        total += line if options else 1
+        while min(limits) < total:
+            place = limits.index(min(limits))
+            chosen[place], limits[place] = str(line), total / (1 - stream.double())
+    assert lines("sample", "-rn", "30", *options, *SEED, input=LINES) == chosen
+
+
+def test_shuffle_with_repeats_and_of_operands(stream):
+    expected = [str(stream.below(100)) for _ in range(3000)]
+    assert lines("shuffle", "-rn", "3000", *SEED, input=LINES) == expected
+    assert lines("shuffle", "-rn", "3000", "-i", "0-99", *SEED) == expected
+    assert output("shuffle", "-e", *LINES.split(), *SEED) == output("shuffle", *SEED, input=LINES)
 
 
 def test_uuid(stream):

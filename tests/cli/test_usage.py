@@ -9,7 +9,7 @@ from tests.cli.command import ALGORITHMS, GENERATING, RELEASE, SEED, TIMEOUT, er
 from tools.paths import ROOT
 
 GENERATING_NAMES = [words[0] for words in GENERATING]
-SUBCOMMANDS = [*GENERATING_NAMES, "status", "reseed", "selftest", "bench"]
+SUBCOMMANDS = [*GENERATING_NAMES, "fill", "verify", "run", "status", "reseed", "selftest", "bench"]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,24 @@ SUBCOMMANDS = [*GENERATING_NAMES, "status", "reseed", "selftest", "bench"]
         ("nanoid --alphabet a\udcff", "UTF-8"),
         ("nanoid --length 0", "from 1 to"),
         ("token --length 25", "from 26 to"),
-        ("shuffle --seed-file -", "both the seed file and the input"),
+        ("shuffle --seed-file -", "both the seed file and the lines"),
+        ("shuffle a b", "too many operands"),
+        ("shuffle -i 5", "not of the form LO-HI"),
+        ("shuffle -i 5-1", "greater than"),
+        ("shuffle -i 1-5 file", "takes the place of a file"),
+        ("sample -d ,", "needs --weight-field"),
+        ("sample -w 1 -d ab", "not one byte"),
+        ("bytes 1 --offset 1", "needs a seed"),
+        ("int 1 6 -n 7 --distinct", "has only 6"),
+        ("float 1", "both LOW and HIGH"),
+        ("float 1 1", "less than"),
+        ("float 0 inf", "not a finite"),
+        ("float -1e308 1e308", "too wide"),
+        ("float 0 0.125 --decimals 2", "more than 2 decimals"),
+        ("password -l 2", "from 3 to"),
+        ("password -l 9 --bits 9", "only one of"),
+        ("password --chars aé", "only ASCII"),
+        ("passphrase --seed a", "needs --word-list"),
         ("prime 1", "from 2 to"),
         ("selftest --seed a", "no option"),
     ],
@@ -106,7 +123,13 @@ def test_messages_stay_on_one_line():
 
 @pytest.mark.parametrize(
     "command",
-    ["uuid --sed=hunter2", "--seed=hunter2 uuid", "uuid --seed-hex hunter2", "uuid -shunter2", "uuid -seed=hunter2"],
+    [
+        "uuid --sed=hunter2",
+        "--seed=hunter2 uuid",
+        "uuid --seed-hex hunter2",
+        "uuid -shunter2",
+        "uuid -seed=hunter2",
+    ],
 )
 def test_messages_do_not_repeat_a_seed(command):
     assert "hunter2" not in error(2, *command.split())
@@ -121,7 +144,19 @@ def test_options_may_stand_anywhere_in_any_form():
 
 @pytest.mark.parametrize("words", GENERATING, ids=GENERATING_NAMES)
 def test_a_count_of_zero_prints_nothing(words):
+    words = words[: words.index("-n")] if "-n" in words else words
     assert output(*words, "-n", "0", input=b"line\n") == b""
+
+
+@pytest.mark.parametrize("name", ["bytes", "bits"])
+def test_nothing_many_times_over_ends(name):
+    assert output(name, "0", "-n", "1E") == b""
+
+
+@pytest.mark.parametrize("words", GENERATING[2:], ids=GENERATING_NAMES[2:])
+def test_lines_may_end_in_nul(words):
+    expected = output(*words, *SEED, input=b"a\nb\n").replace(b"\n", b"\0")
+    assert output(*words, *SEED, "-z", input=b"a\0b\0") == expected
 
 
 def test_version():
@@ -135,11 +170,11 @@ def test_the_overview_lists_every_subcommand():
 @pytest.mark.parametrize("name", SUBCOMMANDS)
 def test_help_fits_a_terminal_and_agrees_with_the_manual(name):
     text = output(name, "--help").decode()
-    manual = (ROOT / "man" / "fastrand.1.scd").read_text()
+    manual = "".join(page.read_text() for page in (ROOT / "man").glob("*.1.scd"))
     assert text == output("help", name).decode()
     assert max(map(len, text.splitlines())) <= 80
     assert f"fastrand {name}" in text.partition("Examples:")[2]
-    assert ("a guessable seed gives guessable output" in text) == (name in GENERATING_NAMES)
+    assert ("a guessable seed gives guessable output" in text) == ("--seed " in text)
     assert f"\n## {name}" in manual
     for option in re.findall(r"^  .{4}(--[-a-z0-9]+)", text, re.M):
         assert f"*{option}*" in manual
@@ -147,13 +182,15 @@ def test_help_fits_a_terminal_and_agrees_with_the_manual(name):
 
 @pytest.mark.parametrize("name", GENERATING_NAMES)
 def test_the_examples_in_the_help_run(name, tmp_path):
-    (tmp_path / "names.txt").write_text("a\nb\nc\nd\n")
+    for file in ("names.txt", "huge.log", "eff_large_wordlist.txt"):
+        (tmp_path / file).write_text("a\nb\nc\nd\n")
+    (tmp_path / "towns.csv").write_text("town,county,people\na,b,1\n")
     examples = output(name, "--help").decode().partition("Examples:")[2].replace("1G", "1M")
     script = f'fastrand() {{ "$0" "$@"; }}; {examples}'
     shell = ["bash", "-e", "-o", "pipefail", "-c", script, RELEASE]
     result = subprocess.run(shell, cwd=tmp_path, capture_output=True, timeout=TIMEOUT)
-    assert (result.returncode, result.stderr) == (0, b"")
-    assert result.stdout
+    assert result.returncode == 0 and result.stdout
+    assert result.stderr.count(b"\n") == examples.count("--show-bits")
 
 
 def test_selftest_covers_every_generator():

@@ -1,8 +1,6 @@
 """Adds Debian's systemd and udev to a guest: their own programs and units, but only a few."""
 
 import os
-import re
-import subprocess
 
 from tools.debian import unpack
 from tools.paths import BUILD
@@ -38,17 +36,12 @@ def _unpacked(root, name):
 
 def add_systemd(image):
     root = unpack(PACKAGES, BUILD / "debian/systemd")
-    folders = {str(library.parent) for library in root.rglob("lib*.so*")}
-    environment = {**os.environ, "LD_LIBRARY_PATH": ":".join(folders)}
     for name in PROGRAMS:
         program = _unpacked(root, name)
         if program.is_symlink():
             image.add_link(name, "/usr/bin/udevadm")
             continue
-        image.add_file(name, program, 0o755)
-        listing = subprocess.check_output(["ldd", program], env=environment, text=True)
-        for library in re.findall(r"(/\S+) \(0x", listing):
-            image.add_file(library.removeprefix(str(root)), root / library, 0o755)
+        image.add_unpacked_program(root, program, name)
 
     for name in DATA:
         image.add_file(name, _unpacked(root, name))

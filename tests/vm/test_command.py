@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
@@ -11,7 +10,7 @@ from tests.vm.targets import TARGETS
 from tools.paths import BUILD, ROOT
 
 VERSION = (ROOT / "VERSION").read_text().strip()
-DISK_SIZE = (5 << 20) + 512  # no multiple of dd's block size
+DISK_SIZE = 5 << 20
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +24,7 @@ def disk(tmp_path_factory):
 def guest(disk):
     target = TARGETS["6.12"]
     image = target.image()
-    for program in (BUILD / "fastrand", BUILD / "fastrandd", "dd", "cmp", "blockdev", "setpriv"):
+    for program in (BUILD / "fastrand", BUILD / "fastrandd", "setpriv"):
         image.add_program(program)
     for name in ("libgmp.so.10", "libjansson.so.4"):
         image.add_library(name)
@@ -184,21 +183,23 @@ def test_a_full_disk(guest):
     guest.run("umount /mnt")
 
 
-def test_the_manuals_recipe_fills_a_disk_and_finds_a_bad_byte(guest, disk):
-    manual = (ROOT / "man" / "fastrand.1.scd").read_text()
-    recipe = manual.partition("# FILLING A DISK")[2].split("```")[1].strip()
-    start = "cd /root; disk=/dev/vda; set -o pipefail"
-    guest.run(f"{start}\n{recipe}")
+def test_a_bind_mounted_file_is_shuffled_in_place(guest):
+    guest.run("cd /root; seq 1000 >real; touch bound; mount --bind real bound")
+    shuffled = guest.run("cd /root; fastrand shuffle real --seed example")
+    guest.run("cd /root; fastrand shuffle bound -o bound --seed example; umount bound")
+    assert guest.run("cat /root/real") == shuffled
+    assert guest.run("ls -A /root").split() == ["bound", "real"]
 
-    seed = guest.run("cat /root/disk.seed") + "\n"
-    stream = subprocess.check_output([BUILD / "fastrand", "bytes", str(DISK_SIZE), "--seed", seed])
-    assert disk.read_bytes() == stream
 
-    with disk.open("r+b") as image:
-        image.seek(DISK_SIZE - 1)
-        image.write(bytes([stream[-1] ^ 1]))
-    check = "\n".join(line for line in recipe.splitlines() if re.search("blockdev|cmp", line))
-    assert_fails(guest, f"{start}\n{check}", str(DISK_SIZE))
+def test_without_proc_a_signal_still_removes_the_draft(guest):
+    """Without /proc the draft has a name from the start, as it has on NFS."""
+    script = """
+        mkdir /tmp/drafts; cd /tmp/drafts; seq 9 >lines; mount -t tmpfs none /proc
+        fastrand shuffle lines -o lines -rn 1T & until ls -A | grep -q fastrand; do :; done
+        kill -USR1 $!; wait; umount /proc; seq 9 | cmp - lines
+    """
+    guest.run(script)
+    assert guest.run("ls -A /tmp/drafts") == "lines"
 
 
 def test_a_kernel_that_enforces_signatures(guest):

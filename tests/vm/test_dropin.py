@@ -1,7 +1,5 @@
 """The provider and the preloaded library on a machine that can be cloned, and under sshd."""
 
-import os
-import re
 import subprocess
 
 import pytest
@@ -25,13 +23,8 @@ StrictModes no
 def add_ssh(image, folder):
     """Unpacked, since installing the server would start it."""
     root = unpack(["openssh-server", "libwrap0"], BUILD / "debian/sshd")
-    libraries = ":".join({str(library.parent) for library in root.rglob("lib*.so*")})
     for program in [root / "usr/sbin/sshd", *root.glob("usr/lib/openssh/sshd-*")]:
-        image.add_file(str(program.relative_to(root)), program, 0o755)
-        environment = os.environ | {"LD_LIBRARY_PATH": libraries}
-        listing = subprocess.check_output(["ldd", program], env=environment, text=True)
-        for library in re.findall(r"(/\S+) \(0x", listing):
-            image.add_file(library.removeprefix(str(root)), root / library, 0o755)
+        image.add_unpacked_program(root, program)
     image.add_program("ssh")
     subprocess.run(["ssh-keygen", "-qt", "ecdsa", "-N", "", "-f", folder / "key"], check=True)
     for name in ("key", "key.pub"):

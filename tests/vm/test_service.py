@@ -19,7 +19,7 @@ from tests.vm.daemon_support import (
 from tests.vm.systemd_root import INIT, add_systemd
 from tests.vm.targets import TARGETS
 from tools.debian import on_debian
-from tools.paths import BUILD, ROOT
+from tools.paths import ROOT
 
 pytestmark = pytest.mark.skipif(not on_debian(), reason="systemd is fetched only on Debian")
 

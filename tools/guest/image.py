@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import stat
 import subprocess
 import tempfile
@@ -82,6 +83,15 @@ class Image:
         self.add_file(path or f"/usr/bin/{source.name}", source, 0o755)
         for inside, library in self.userland.libraries(source).items():
             self.add_file(inside, library, 0o755)
+
+    def add_unpacked_program(self, root: Path, program: Path, path: str = "") -> None:
+        """Adds a program of packages that are unpacked in `root`, with its shared libraries."""
+        self.add_file(path or str(program.relative_to(root)), program, 0o755)
+        folders = ":".join({str(library.parent) for library in root.rglob("lib*.so*")})
+        environment = os.environ | {"LD_LIBRARY_PATH": folders}
+        listing = subprocess.check_output(["ldd", program], env=environment, text=True)
+        for library in re.findall(r"(/\S+) \(0x", listing):
+            self.add_file(library.removeprefix(str(root)), Path(library), 0o755)
 
     def add_library(self, soname: str) -> None:
         """For a library that a program opens at run time."""

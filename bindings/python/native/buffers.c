@@ -49,7 +49,8 @@ static bool holds_doubles(const Py_buffer *view, const void *Py_UNUSED(argument)
 static bool holds_picks(const Py_buffer *view, const void *bound)
 {
 	if (has_items(view, "lqn") && *(const uint64_t *)bound - 1 > INT64_MAX) {
-		PyErr_SetString(PyExc_ValueError, "bound must be at most 2**63 for signed integers");
+		PyErr_SetString(PyExc_ValueError,
+				"bound must be at most 2**63 for signed integers");
 		return false;
 	}
 	return has_items(view, "lqnLQN") || refuse_items(view, "64-bit integers");

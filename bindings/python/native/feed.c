@@ -191,7 +191,8 @@ static PyObject *tell_position(PyObject *self, PyObject *Py_UNUSED(argument))
 
 static PyMethodDef methods[] = {
 	{ "connect", connect_feed, METH_VARARGS, "Feed a stream to a bit generator's capsule." },
-	{ "tell", tell_position, METH_NOARGS, "Return how many bytes of a seeded stream are used." },
+	{ "tell", tell_position, METH_NOARGS,
+	  "Return how many bytes of a seeded stream are used." },
 	{ 0 },
 };
 

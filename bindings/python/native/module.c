@@ -52,7 +52,8 @@ static PyMethodDef functions[] = {
 	DRAWING_CALLS,
 	{ "uuid7", make_uuid7, METH_NOARGS,
 	  "uuid7($self, /)\n--\n\nReturn a time-ordered uuid.UUID, greater than any before it." },
-	{ "alphabet", make_alphabet, METH_VARARGS, "Check an alphabet, and prepare it for nanoid." },
+	{ "alphabet", make_alphabet, METH_VARARGS,
+	  "Check an alphabet, and prepare it for nanoid." },
 	{ "nanoid", make_nanoid, METH_VARARGS, "Return a NanoID of a length and an alphabet." },
 	{ 0 },
 };

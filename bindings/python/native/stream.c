@@ -50,7 +50,8 @@ static PyObject *new_stream(PyTypeObject *type, PyObject *args, PyObject *Py_UNU
 	options.personalization = personalization;
 	options.personalization_len = personalization_len;
 	self = PyType_GenericAlloc(type, 0);
-	if (self && !(open_instance(source_of(self), &options) && skip_to(source_of(self), position)))
+	if (self &&
+	    !(open_instance(source_of(self), &options) && skip_to(source_of(self), position)))
 		Py_CLEAR(self);
 	return self;
 }

@@ -7,8 +7,8 @@
 
 /* Each within one cache line, so the cache does not show which characters a secret holds. */
 static _Alignas(16) const char hex_digits[] = "0123456789abcdef";
-static _Alignas(64) const char base64_digits[] =
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+static _Alignas(64) const
+	char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
 /* Room for a secret while it is spelled out. The usual sizes need no allocation. */
 struct draft {

@@ -10,10 +10,9 @@
 
 extern struct flag disk_size_flag, disk_offset_flag, disk_json_flag;
 
-#define JOB_FLAGS                                                                \
-	&disk_size_flag, &disk_offset_flag, &disk_json_flag, &algorithm_flag,    \
-		&personalization_flag, &seed_flag, &seed_hex_flag, &seed_file_flag, \
-		&quiet_flag
+#define JOB_FLAGS                                                             \
+	&disk_size_flag, &disk_offset_flag, &disk_json_flag, &algorithm_flag, \
+		&personalization_flag, &seed_flag, &seed_hex_flag, &seed_file_flag, &quiet_flag
 
 /* Byte N of the target is byte N of the stream, wherever the range starts. */
 struct job {

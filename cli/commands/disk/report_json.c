@@ -80,9 +80,10 @@ void report_as_json(const struct job *job, const struct findings *findings)
 	print_member("direct", json_boolean(job->target.direct));
 	print_member("verdict", json_string(verdict_names[findings_verdict(findings)]));
 	print_member("bytes", bytes);
-	print_member("misplaced", stray ? json_pack("{s:o, s:o}", "offset", json_size(stray->offset),
-						    "written_to", json_size(stray->written_to)) :
-					  NULL);
+	print_member("misplaced",
+		     stray ? json_pack("{s:o, s:o}", "offset", json_size(stray->offset),
+				       "written_to", json_size(stray->written_to)) :
+			     NULL);
 	print_list("damaged", findings->log, UINT64_MAX, ",");
 	for (int state = GOOD + 1; state < STATES; state++)
 		print_list(state_names[state], findings->log, 1U << state,

@@ -104,7 +104,8 @@ static void print_verdict(const struct job *job, const struct findings *findings
 		break;
 	case DAMAGED:
 		printf("DAMAGED: %s in %" PRIu64 " range%s.\n",
-		       size_phrase(findings->reached - findings->start - findings->bytes[GOOD]).text,
+		       size_phrase(findings->reached - findings->start - findings->bytes[GOOD])
+			       .text,
 		       findings->range_count, findings->range_count > 1 ? "s" : "");
 		break;
 	case BLANK:

@@ -184,8 +184,9 @@ static void run_verify(char *const operands[])
 	if (!generator_is_seeded()) {
 		seed_file_flag.value = default_seed_path(operands[0]);
 		if (access(seed_file_flag.value, F_OK))
-			fail_usage("there is no '%s' here; give the seed of the fill, as with --seed-file",
-				   seed_file_flag.value);
+			fail_usage(
+				"there is no '%s' here; give the seed of the fill, as with --seed-file",
+				seed_file_flag.value);
 	}
 	job_open_streams(&job);
 	interrupt_defer();

@@ -28,7 +28,8 @@ static inline void heap_raise(struct heap_entry *heap, size_t at)
 }
 
 /* Puts @entry in the place of the least. */
-static inline void heap_replace_least(struct heap_entry *heap, size_t count, struct heap_entry entry)
+static inline void heap_replace_least(struct heap_entry *heap, size_t count,
+				      struct heap_entry entry)
 {
 	size_t at = 0;
 

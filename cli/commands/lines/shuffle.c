@@ -15,9 +15,11 @@
 
 static struct flag head_flag = { "count", 'n', "COUNT", "Print only the first COUNT of the lines",
 				 NULL };
-static struct flag range_flag = { "input-range", 'i', "LO-HI", "The lines are the integers from LO to HI", NULL };
+static struct flag range_flag = { "input-range", 'i', "LO-HI",
+				  "The lines are the integers from LO to HI", NULL };
 static struct flag echo_flag = { "echo", 'e', NULL, "The lines are the operands", NULL };
-static struct flag repeat_flag = { "repeat", 'r', NULL, "Let lines repeat; without -n there is no end", NULL };
+static struct flag repeat_flag = { "repeat", 'r', NULL,
+				   "Let lines repeat; without -n there is no end", NULL };
 static struct buffer input, line_index;
 
 /* With its ending. */
@@ -56,7 +58,8 @@ static void write_lines(const uint64_t *entries, size_t count)
 
 static uint64_t requested_head(void)
 {
-	return head_flag.value ? size_argument("count", head_flag.value, 0, UINT64_MAX) : UINT64_MAX;
+	return head_flag.value ? size_argument("count", head_flag.value, 0, UINT64_MAX) :
+				 UINT64_MAX;
 }
 
 static void shuffle_range(uint64_t wanted)
@@ -162,6 +165,7 @@ const struct command shuffle_command = {
 		    "  fastrand shuffle -i 1-49 -n 6\n"
 		    "  fastrand shuffle -re heads tails -n 10\n"
 		    "  fastrand shuffle names.txt -o names.txt --seed 'trial 7'\n",
-	.flags = FLAGS(&head_flag, &range_flag, &echo_flag, &repeat_flag, &zero_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&head_flag, &range_flag, &echo_flag, &repeat_flag, &zero_flag,
+		       GENERATOR_FLAGS),
 	.run = run_shuffle,
 };

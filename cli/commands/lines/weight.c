@@ -87,7 +87,8 @@ double weigh_line(struct line line, const struct input *input, uint64_t number)
 	len = (size_t)(field.end - field.start);
 	*(char *)mempcpy(text, field.start, len < MAX_WEIGHT_LEN ? len : MAX_WEIGHT_LEN) = '\0';
 	if (strlen(text) != len || !parse_real(text, &weight) || weight < 0)
-		fail("line %" PRIu64 " of '%s' has the weight '%s', which is no number of 0 or more%s",
+		fail("line %" PRIu64
+		     " of '%s' has the weight '%s', which is no number of 0 or more%s",
 		     number, input->name, text, number == 1 ? "; for a header, give --header" : "");
 	return weight;
 }

@@ -15,7 +15,8 @@ static void run_int(char *const operands[])
 	if (!distinct_flag.value)
 		range_print(&range, count);
 	else if (count && count - 1 > last)
-		fail_usage("%" PRIu64 " distinct integers are asked for, but the range has only %" PRIu64,
+		fail_usage("%" PRIu64
+			   " distinct integers are asked for, but the range has only %" PRIu64,
 			   count, last + 1);
 	else
 		range_print_distinct(&range, count);

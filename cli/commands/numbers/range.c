@@ -23,8 +23,8 @@ static struct {
 static struct integer bound_argument(const char *name, const char *text, unsigned int decimals)
 {
 	struct integer bound;
-	const char *problem = decimals ? parse_fixed_point(text, decimals, &bound) :
-					 parse_integer(text, &bound);
+	const char *problem =
+		decimals ? parse_fixed_point(text, decimals, &bound) : parse_integer(text, &bound);
 
 	if (problem == parse_not_whole && decimals)
 		fail_usage("%s '%s' has more than %u decimals", name, text, decimals);

@@ -49,8 +49,9 @@ static const char *add_class(const char *text)
 				add_character((uint32_t)c);
 		return text + strlen(classes[i].name);
 	}
-	fail_usage("--chars has an unknown class at '%s'; use alnum, alpha, digit, graph, lower, punct, upper or xdigit",
-		   text);
+	fail_usage(
+		"--chars has an unknown class at '%s'; use alnum, alpha, digit, graph, lower, punct, upper or xdigit",
+		text);
 }
 
 static const char *take_character(const char *text, uint32_t *code_point)
@@ -59,7 +60,8 @@ static const char *take_character(const char *text, uint32_t *code_point)
 
 	if (*text == '\\') {
 		if (!ispunct((unsigned char)*++text))
-			fail_usage("in --chars, a backslash goes before punctuation, as in \\- or \\\\");
+			fail_usage(
+				"in --chars, a backslash goes before punctuation, as in \\- or \\\\");
 	}
 	len = utf8_decode(text, code_point);
 	if (!len)
@@ -88,7 +90,8 @@ char *chars_expand(const char *set)
 {
 	/* Or the brackets of a regular expression would silently join the alphabet. */
 	if (set[0] == '[' && set[1] != ':' && set[strlen(set) - 1] == ']')
-		fail_usage("--chars takes no brackets round its set; write a bracket itself as \\[");
+		fail_usage(
+			"--chars takes no brackets round its set; write a bracket itself as \\[");
 	buffer_extend(&seen, UTF8_MAX_CODE_POINT / 8 + 1);
 	while (*set)
 		set = strncmp(set, "[:", 2) ? add_range(set) : add_class(set);

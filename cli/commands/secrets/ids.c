@@ -57,7 +57,8 @@ static const struct fastrand_alphabet *requested_alphabet(void)
 	if (literal && chars_flag.value)
 		fail_usage("give only one of --alphabet and --chars");
 	if (!literal)
-		return chars_flag.value ? chars_to_alphabet(chars_expand(chars_flag.value), "") : NULL;
+		return chars_flag.value ? chars_to_alphabet(chars_expand(chars_flag.value), "") :
+					  NULL;
 	if (strpbrk(literal, "\r\n"))
 		fail_usage(
 			"the alphabet holds a line ending (CR or LF), but IDs are printed one a line");
@@ -113,7 +114,8 @@ const struct command nanoid_command = {
 	.details = "By default each is 21 characters of A-Z, a-z, 0-9, '-' and '_': 126 bits.\n",
 	.examples = "  fastrand nanoid -n 3\n"
 		    "  fastrand nanoid --chars 0-9 --length 6\n",
-	.flags = FLAGS(&chars_flag, &alphabet_flag, &length_flag, &count_flag, &zero_flag, GENERATOR_FLAGS),
+	.flags = FLAGS(&chars_flag, &alphabet_flag, &length_flag, &count_flag, &zero_flag,
+		       GENERATOR_FLAGS),
 	.run = run_nanoid,
 };
 

@@ -14,8 +14,8 @@ struct recipe {
 	size_t words;
 };
 
-static struct flag list_flag = { "word-list", 0, "FILE",
-				 "Draw from FILE, which has a word a line", NULL };
+static struct flag list_flag = { "word-list", 0, "FILE", "Draw from FILE, which has a word a line",
+				 NULL };
 static struct flag words_flag = { "words", 'w', "N", "Make each one N words long", NULL };
 static struct flag separator_flag = { "separator", 's', "TEXT",
 				      "Put TEXT between words, not a space", NULL };
@@ -52,9 +52,11 @@ static void run_passphrase(char *const operands[])
 
 	(void)operands;
 	if (strpbrk(recipe.separator, "\r\n"))
-		fail_usage("the separator holds a line ending, but passphrases are printed one a line");
+		fail_usage(
+			"the separator holds a line ending, but passphrases are printed one a line");
 	if (generator_is_seeded() && !list_flag.value)
-		fail_usage("a seed needs --word-list, since the system's list differs between machines");
+		fail_usage(
+			"a seed needs --word-list, since the system's list differs between machines");
 	if (words_flag.value)
 		recipe.words = (size_t)size_argument("--words", words_flag.value, 1, MAX_BITS);
 	recipe.list = word_list_load(list_flag.value);
@@ -74,11 +76,11 @@ const struct command passphrase_command = {
 	.name = "passphrase",
 	.operands = "",
 	.summary = "Print passphrases of words",
-	.details =
-		"By default each holds at least 77 bits, and comes from a list that the system\n"
-		"has. A list may have dice numbers, blank lines and repeats.\n",
-	.examples = "  fastrand passphrase\n"
-		    "  fastrand passphrase --word-list eff_large_wordlist.txt --bits 100 --show-bits\n",
+	.details = "By default each holds at least 77 bits, and comes from a list that the system\n"
+		   "has. A list may have dice numbers, blank lines and repeats.\n",
+	.examples =
+		"  fastrand passphrase\n"
+		"  fastrand passphrase --word-list eff_large_wordlist.txt --bits 100 --show-bits\n",
 	.flags = FLAGS(&list_flag, &words_flag, &bits_flag, &show_bits_flag, &separator_flag,
 		       &count_flag, &zero_flag, GENERATOR_FLAGS),
 	.run = run_passphrase,

@@ -12,7 +12,13 @@
 #define USUAL_BITS 128
 #define LOOK_ALIKES "0Oo1Il|2Z5S8B`'\""
 
-enum class { UPPER, LOWER, DIGIT, OTHER, CLASSES };
+enum character_class {
+	UPPER,
+	LOWER,
+	DIGIT,
+	OTHER,
+	CLASSES
+};
 
 struct recipe {
 	const struct fastrand_alphabet *alphabet;
@@ -35,7 +41,8 @@ static void choose_alphabet(struct recipe *recipe)
 	char *characters, *kept;
 
 	if (chars_flag.value && symbols_flag.value)
-		fail_usage("give only one of --chars and --symbols; [:punct:] stands for the symbols");
+		fail_usage(
+			"give only one of --chars and --symbols; [:punct:] stands for the symbols");
 	if (chars_flag.value)
 		characters = chars_expand(chars_flag.value);
 	else
@@ -43,7 +50,8 @@ static void choose_alphabet(struct recipe *recipe)
 	kept = characters;
 	for (const char *c = characters; *c; c++) {
 		if (!isascii(*c))
-			fail_usage("a password takes only ASCII, which every keyboard has; nanoid takes any");
+			fail_usage(
+				"a password takes only ASCII, which every keyboard has; nanoid takes any");
 		if (distinct_flag.value && strchr(LOOK_ALIKES, *c))
 			continue;
 		recipe->class_sizes[class_of(*c)]++;
@@ -65,8 +73,8 @@ static double count_bits(const struct recipe *recipe)
 
 		if (absent & ~recipe->required)
 			continue;
-		for (unsigned int class = 0; class < CLASSES; class++)
-			left -= (double)((absent >> class & 1) * recipe->class_sizes[class]);
+		for (unsigned int kind = 0; kind < CLASSES; kind++)
+			left -= (double)((absent >> kind & 1) * recipe->class_sizes[kind]);
 		share += (__builtin_parity(absent) ? -1 : 1) * pow(left / size, length);
 	}
 	return length * log2(size) + log2(share);

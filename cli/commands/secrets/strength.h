@@ -10,7 +10,8 @@
 
 #define MAX_BITS 65536
 
-static struct flag bits_flag = { "bits", 'b', "N", "Make it just long enough to hold N bits", NULL };
+static struct flag bits_flag = { "bits", 'b', "N", "Make it just long enough to hold N bits",
+				 NULL };
 static struct flag show_bits_flag = { "show-bits", 0, NULL, "State the strength on standard error",
 				      NULL };
 
@@ -19,7 +20,8 @@ static inline double requested_bits(double usual, const struct flag *size_flag)
 {
 	if (bits_flag.value && size_flag->value)
 		fail_usage("give only one of --bits and --%s", size_flag->name);
-	return bits_flag.value ? (double)size_argument("--bits", bits_flag.value, 1, MAX_BITS) : usual;
+	return bits_flag.value ? (double)size_argument("--bits", bits_flag.value, 1, MAX_BITS) :
+				 usual;
 }
 
 /* Rounded down, so that it never claims more than there is. */

@@ -93,7 +93,10 @@ def test_text_ids():
 
 def test_version_7_rises_across_threads():
     with ThreadPoolExecutor(2) as pool:
-        made = [libfastrand.uuid7() if n % 2 else pool.submit(libfastrand.uuid7).result() for n in range(999)]
+        made = [
+            libfastrand.uuid7() if n % 2 else pool.submit(libfastrand.uuid7).result()
+            for n in range(999)
+        ]
     assert made == sorted(set(made))
 
 
@@ -107,7 +110,10 @@ def test_seeded_results_are_the_commands(algorithm):
         rng = Random("sé ed", algorithm=algorithm, personalization="ours")
         return [str(draw(rng)) for _ in range(3)]
 
-    assert "".join(ours(lambda rng: rng.randbytes(30000).hex())) == command("bytes", "90000", "--hex")[0]
+    assert (
+        "".join(ours(lambda rng: rng.randbytes(30000).hex()))
+        == command("bytes", "90000", "--hex")[0]
+    )
     assert ours(lambda rng: rng.randint(-5, 10**18)) == command("int", "-5", str(10**18), "-n3")
     assert ours(Random.uuid4) == ours(Random.uuid4_str) == command("uuid", "-n3")
     assert ours(Random.nanoid) == command("nanoid", "-n3")
@@ -121,7 +127,9 @@ def test_how_a_seed_becomes_bytes_is_pinned():
     assert Random("example").randbytes(4).hex() == "194f7ac0"
     assert Random(42).random() == Random("42").random() == Random(b"42").random()
     assert Random("example").getrandbits(12) == 0x194
-    assert Random("example").randrange(2**128) == int.from_bytes(Random("example").randbytes(16), "little")
+    assert Random("example").randrange(2**128) == int.from_bytes(
+        Random("example").randbytes(16), "little"
+    )
 
 
 def test_an_array_is_that_many_calls():
@@ -163,7 +171,8 @@ def test_a_seeded_random_repeats_from_a_seed_a_state_or_a_pickle():
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize(
-    "draw", [libfastrand.token_hex, libfastrand.uuid7, Random().gauss, Random(algorithm="blake3").random]
+    "draw",
+    [libfastrand.token_hex, libfastrand.uuid7, Random().gauss, Random(algorithm="blake3").random],
 )
 def test_a_child_repeats_nothing(draw):
     draw()
