@@ -120,6 +120,28 @@ def shuffle() -> Iterator[Row]:
         yield row(f"{work}, memory", peaks[0], "shuf", peaks[1], their_peak / our_peak, None)
 
 
+def many_threads() -> Iterator[Row]:
+    progress("more threads than CPUs")
+    alone = f"{FASTRAND} bytes 256M --seed x"
+    one, many = seconds([alone, f"{alone} --threads 256"], rounds=15)
+    figures = [f"{time * 1e3:.0f} ms" for time in (many, one)]
+    yield row("bytes 256M --threads 256", figures[0], "one thread", figures[1], one / many, 0.84)
+
+
+def sample() -> Iterator[Row]:
+    for millions in (10, 100):
+        progress(f"sample of {millions} million lines")
+        with tempfile.NamedTemporaryFile() as file:
+            lines = f"{FASTRAND} int 0 1e9 --seed=lines --count={millions}e6"
+            subprocess.run(shlex.split(lines), stdout=file, check=True)
+            commands = [f"{FASTRAND} sample -n 10 {file.name}", f"shuf -n 10 {file.name}"]
+            ours, theirs = seconds(commands, rounds=3)
+            peak = peak_mib(commands[0])
+        work = f"sample -n 10, {millions}M lines of 10 B"
+        yield time_row(work, ours, "shuf -n", theirs)
+        yield row(f"{work}, memory", f"{peak:.1f} MiB", "the limit", "16 MiB", 16 / peak, 1)
+
+
 def one_uuid() -> Iterator[Row]:
     if not shutil.which("uuidgen"):
         progress("one uuid: skipped, since there is no uuidgen (Debian: uuid-runtime)")
@@ -130,7 +152,7 @@ def one_uuid() -> Iterator[Row]:
 
 
 def main() -> None:
-    rows = [*null_device(), *pipe(), *shuffle(), *one_uuid()]
+    rows = [*null_device(), *many_threads(), *pipe(), *shuffle(), *sample(), *one_uuid()]
     print_table(f"The fastrand command on {cpu_name()}", rows)
     write_csv("command", rows)
 

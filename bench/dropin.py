@@ -46,9 +46,12 @@ FIO = "fio --name=x --ioengine=null --rw=write --size=8g --refill_buffers"
 # The work, the route that serves it, and the command.
 PROGRAMS = [
     ("`openssl rand`, 1 GB", "provider", ["openssl", "rand", "1000000000"]),
-    ("Python `os.urandom(16)`", "preload", [*PYTHON, "import os\nfor _ in range(3000000): os.urandom(16)"]),
-    ("Python `uuid.uuid4()`", "preload", [*PYTHON, "import uuid\nfor _ in range(500000): uuid.uuid4()"]),
-    ("Node `randomBytes(16)`", "provider", [*NODE, "for (let i = 5e5; i--;) crypto.randomBytes(16)"]),
+    ("Python `os.urandom(16)`", "preload",
+     [*PYTHON, "import os\nfor _ in range(3000000): os.urandom(16)"]),
+    ("Python `uuid.uuid4()`", "preload",
+     [*PYTHON, "import uuid\nfor _ in range(500000): uuid.uuid4()"]),
+    ("Node `randomBytes(16)`", "provider",
+     [*NODE, "for (let i = 5e5; i--;) crypto.randomBytes(16)"]),
     ("Node `randomUUID()`", "provider", [*NODE, "for (let i = 5e6; i--;) crypto.randomUUID()"]),
     ("TLS handshakes", "provider", [*PYTHON, HANDSHAKES]),
     ("`shuf -i 1-10000000`", "preload", ["shuf", "-i", "1-10000000"]),

@@ -21,10 +21,11 @@
 /* Asking the library again costs about as much as one system call. */
 #define CALLS_BETWEEN_REVIEWS 4096
 
-/* glibc has these only from 2.36. */
+/* glibc has these only from 2.36. NOLINTBEGIN(readability-redundant-declaration) */
 EXPORTED uint32_t arc4random(void);
 EXPORTED void arc4random_buf(void *out, size_t len);
 EXPORTED uint32_t arc4random_uniform(uint32_t bound);
+/* NOLINTEND(readability-redundant-declaration) */
 
 /* The library can fall behind the kernel only when a witness changes, as at a module's unload. */
 static _Thread_local struct {

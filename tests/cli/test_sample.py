@@ -1,4 +1,4 @@
-"""sample, and the forms of shuffle and int that choose among things. Seeds keep the counts fixed."""
+"""sample, and shuffle and int where they choose among things. Seeds keep the counts fixed."""
 
 import itertools
 import subprocess

@@ -25,7 +25,7 @@ MOCK = PROGRAMS / "fastrand-mock.so"
 
 
 class Host:
-    """A version of OpenSSL, with a configuration that includes a shipped file as the manual says."""
+    """A version of OpenSSL, whose configuration includes a shipped file as the manual says."""
 
     def __init__(self, openssl, shipped, folder):
         self.openssl, self.shipped, self.folder = openssl, shipped, folder

@@ -105,9 +105,13 @@ static void durations_cover_their_range(void **state)
 
 	(void)state;
 	for (int i = 0; i < 300; i++) {
+		uint64_t past_low;
+
 		assert_int_equal(fastrand_duration(&out, &low, &high), 0);
 		assert_in_range(out.tv_nsec, 0, 999999999);
-		seen |= 1U << ((out.tv_sec - 1) * 1000000000LL + out.tv_nsec - low.tv_nsec);
+		past_low = (out.tv_sec - 1) * 1000000000LL + out.tv_nsec - low.tv_nsec;
+		assert_in_range(past_low, 0, 3);
+		seen |= 1U << past_low % 4;
 	}
 	assert_int_equal(seen, 0xf);
 	assert_int_equal(fastrand_duration(&out, &high, &low), -EINVAL);

@@ -47,7 +47,7 @@ def guest(images):
 
 @pytest.fixture
 def mapped(guest):
-    """Makes a device of (MiB, target) pieces. Where a piece is linear, it shows vdd from the start."""
+    """Makes a device-mapper device of pieces, each a size in MiB and a target."""
 
     def create(*pieces):
         table, start = "", 0
