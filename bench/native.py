@@ -120,12 +120,16 @@ def measure() -> Iterator[Result]:
     for size in SIZES:
         progress(f"requests of {size_name(size)}")
         floor = "bare-aes" if size >= 4 * KIB else "bare-buffer"
-        each_implementation = forced * (size in (16, 4 * KIB, 64 * KIB, MIB))
+        each_implementation = forced * (size in (16, MIB))
         yield from compare("bytes", size, [*SUBJECTS, floor, *each_implementation])
         yield from time_go("bytes", size)
     progress("sizes in between, arrays, integers, identifiers and prediction resistance")
-    for size, ns in timer("sizes", "fastrand", *STEP_SIZES, *STEP_SIZES_LONG):
-        yield Result("steps", "fastrand", int(size), float(ns))
+    for step, ns in timer("sizes", "fastrand", *STEP_SIZES, *STEP_SIZES_LONG):
+        yield Result("steps", "fastrand", int(step), float(ns))
+    # Both sizes take turns, since the machine's speed drifts between one table row and the next.
+    for name in (name for name in forced if "portable" not in name):
+        for step, ns in timer("sizes", name, 4 * KIB, 64 * KIB):
+            yield Result("fixed cost", name, int(step), float(ns))
     yield from compare("arrays", 64 * KIB, ["fastrand", *ARRAYS])
     yield from time_go("u64", 8)
     for work, size, subjects in OTHER_WORK:
@@ -172,7 +176,7 @@ def shape_targets(results: Sequence[Result]) -> Iterator[Row]:
     yield verdict(f"any size (worst, at {size} B)", "the line between its neighbours", 0.909, ratio)
     rate = {(r.work, r.subject, r.bytes): r.gb_per_s for r in results}
     for work, name, size in rate:
-        if (work, size, name.count("/")) == ("bytes", 4 * KIB, 2) and "portable" not in name:
+        if (work, size) == ("fixed cost", 4 * KIB):
             share = rate[work, name, size] / rate[work, name, 64 * KIB]
             yield verdict(f"{name}, 4 KiB", "its rate at 64 KiB", 0.7, share)
     for name, target in ARRAYS.items():

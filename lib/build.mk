@@ -23,8 +23,13 @@ LIB_FLAGS += -fno-common
 LIB_OPTIMIZATION ?= -O2
 LIB_FLAGS += $(LIB_OPTIMIZATION)
 # gcc's inline `rep movs` and `rep stos` start slowly, and every request has several.
-LIB_FLAGS += $(shell $(CC) -mstringop-strategy=libcall -E -xc /dev/null >/dev/null 2>&1 && \
-	echo -mstringop-strategy=libcall)
+LIB_TUNING := -mstringop-strategy=libcall
+# Skylake decodes a jump anew each time if it touches a 32-byte boundary: a fifth of a small call.
+# gcc takes the first spelling, and clang the second.
+LIB_TUNING += -Wa,-mbranches-within-32B-boundaries -mbranches-within-32B-boundaries
+LIB_FLAGS += $(shell trial=$$(mktemp) && for flag in $(LIB_TUNING); do \
+	$(CC) $(CFLAGS) -Werror $$flag -c -xc /dev/null -o "$$trial" 2>/dev/null && echo $$flag; \
+	done; rm -f "$$trial")
 
 $(BUILD)/obj/library/%.o: %.c VERSION
 	$(call compile,$(LIB_FLAGS))

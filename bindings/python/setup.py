@@ -29,6 +29,7 @@ native = Extension(
     extra_compile_args=[
         *("-std=gnu11", "-O2", "-g0", "-pthread", "-fvisibility=hidden", "-fno-plt", "-fno-lto"),
         *("-fno-semantic-interposition", *if_accepted("-mstringop-strategy=libcall")),
+        *if_accepted("-Wa,-mbranches-within-32B-boundaries"),
     ],
     extra_link_args=["-pthread", "-Wl,--version-script=native/exports.map,-z,now,-z,relro"],
     py_limited_api=STABLE_ABI,

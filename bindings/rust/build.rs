@@ -19,6 +19,8 @@ const FLAGS: &[&str] = &[
 ];
 /// GCC's inline `rep movs` starts slowly. Other compilers and CPUs lack the flag.
 const FAST_COPIES: &str = "-mstringop-strategy=libcall";
+/// Skylake decodes a jump anew each time if it touches a 32-byte boundary.
+const FAST_JUMPS: &str = "-Wa,-mbranches-within-32B-boundaries";
 
 fn find_sources(folder: &Path, sources: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
@@ -50,7 +52,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define("_TIME_BITS", "64")
         .define("FASTRAND_VERSION", version.as_str())
         .force_frame_pointer(false)
-        .flag_if_supported(FAST_COPIES);
+        .flag_if_supported(FAST_COPIES)
+        .flag_if_supported(FAST_JUMPS);
     let compiler = build.try_get_compiler()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     for source in sources {

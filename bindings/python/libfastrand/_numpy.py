@@ -119,7 +119,7 @@ class BitGenerator(np.random.BitGenerator):
         jumped.state = state
         return jumped
 
-    def __reduce__(self) -> tuple[Any, ...]:  # type: ignore[override]
+    def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (), self.__getstate__()
 
     def __getstate__(self) -> tuple[Mapping[str, Any], int]:

@@ -35,7 +35,7 @@ class Random(random.Random):
     def _start(self, recipe: Recipe, position: int = 0) -> None:
         self._stream, self._recipe = recipe.open(position), recipe
 
-    def seed(self, a: Seed | None = None, version: int = 2) -> None:
+    def seed(self, a: Seed | None = None, version: int = 2) -> None:  # type: ignore[override]
         """Start again from a seed. Ignored by a generator made without one, so it stays secret."""
         if self._takes_seeds:
             self._start(self._recipe._replace(seed=encode_seed(a)))
