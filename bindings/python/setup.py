@@ -16,7 +16,9 @@ VERSION = Path("VERSION").read_text().strip()
 
 def if_accepted(flag: str) -> list[str]:
     compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
-    trial = subprocess.run(f"{compiler} {flag} -E -xc /dev/null", shell=True, capture_output=True)
+    with TemporaryDirectory() as folder:
+        command = f"{compiler} {flag} -c -xc /dev/null"
+        trial = subprocess.run(command, shell=True, capture_output=True, cwd=folder)
     return [] if trial.returncode else [flag]
 
 

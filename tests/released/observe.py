@@ -17,19 +17,38 @@ from tests.vm.targets import TARGETS
 from tools.paths import BUILD
 
 HERE = Path(__file__).parent
-SEEDED_COMMANDS = [
-    "bytes 300000",
-    "bytes 1M --threads 2 --algorithm chacha20",
-    "bytes 100 --hex --algorithm blake3",
-    "bytes 100 --base64 --algorithm aes128",
-    "bits 77",
-    "int -5 1000000007 -n 50",
-    "uuid -n 5",
-    "nanoid -n 5 --alphabet 0-9xyz",
-    "token -n 5",
-    "shuffle",
-    "prime 200",
-]
+# By the release that added them.
+SEEDED_COMMANDS = {
+    "0.1.0": [
+        "bytes 300000",
+        "bytes 1M --threads 2 --algorithm chacha20",
+        "bytes 100 --hex --algorithm blake3",
+        "bytes 100 --base64 --algorithm aes128",
+        "bits 77",
+        "int -5 1000000007 -n 50",
+        "uuid -n 5",
+        "nanoid -n 5 --alphabet 0-9xyz",
+        "token -n 5",
+        "shuffle",
+        "prime 200",
+    ],
+    "0.2.0": [
+        "bytes 100 --base32 --offset 1G",
+        "bytes 100 --base64url",
+        "int -5 1000000007 -n 50 --distinct",
+        "float -2 7 -n 50",
+        "float -2 7 -n 50 --decimals 3",
+        "nanoid -n 5 --chars x-z[:digit:]",
+        "password -n 5",
+        "password -n 5 --symbols --no-look-alikes --bits 80",
+        "passphrase -n 5 --word-list -",
+        "shuffle -i 1-1000",
+        "shuffle -rn 50",
+        "sample -n 20 --header",
+        "sample -n 20 -w 1",
+        "sample -rn 20 -w 1",
+    ],
+}
 NAMES_IN_GUEST = """
     ls /dev/fastrand*
     find /sys/class/misc/fastrand*/ /sys/module/fastrand/parameters -type f | grep -v /power/
@@ -54,13 +73,13 @@ def library_results(release, folder):
     return output_of(program).splitlines() + needed
 
 
-def command_results():
+def command_results(release):
     def digest(command):
         words = [BUILD / "fastrand", *shlex.split(command), "--seed", "stored"]
         lines = b"".join(b"%d\n" % number for number in range(100))
         return hashlib.sha256(subprocess.check_output(words, input=lines)).hexdigest()
 
-    return [f"{command}: {digest(command)}" for command in SEEDED_COMMANDS]
+    return [f"{command}: {digest(command)}" for command in SEEDED_COMMANDS[release]]
 
 
 def settings(release):
@@ -125,7 +144,7 @@ def observations(release, folder):
     """By the name of their record. A later build may add lines, but must keep each one."""
     return {
         "library": lambda: library_results(release, folder),
-        "seeded": command_results,
+        "seeded": lambda: command_results(release),
         "settings": lambda: settings(release),
         "flags": flags,
         "guest": lambda: guest_results(release, folder),
