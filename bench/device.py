@@ -35,8 +35,8 @@ Shell = Callable[[str], str]
 # What is compared, at which size, and how many times fewer instructions than /dev/urandom.
 TARGETS = (
     ("aes256, kernel", 16, 2.3),
-    ("aes256, kernel", 4 * KIB, 8),
-    ("aes256, kernel", MIB, 12),
+    ("aes256, kernel", 4 * KIB, 11),
+    ("aes256, kernel", MIB, 14),
     ("chacha20, kernel", MIB, 6),
     ("aes256, builtin", MIB, 15),
     ("blake3, builtin", MIB, 8),

@@ -20,9 +20,10 @@ KERNEL_ARGUMENTS = (
     "noapictimer",
     "mitigations=off",
 )
-# The guest's clock follows its instructions, `ips` to the second, however busy the host is.
+# The guest's clock follows its instructions, however busy the host is.
+INSTRUCTIONS_A_SECOND = 200_000_000
 SETTINGS = """
-cpu: model=corei7_icelake_u, count=1, ips=200000000, reset_on_triple_fault=0
+cpu: model=corei7_icelake_u, count=1, ips={ips}, reset_on_triple_fault=0
 memory: guest={memory_mib}, host={memory_mib}
 clock: sync=none, time0=utc
 romimage: file=/usr/share/bochs/BIOS-bochs-latest, options=fastboot
@@ -69,7 +70,9 @@ class BochsGuest(Guest):
             (self.folder / "emulator").open("w") as errors,
         ):
             port = listener.getsockname()[1]
-            settings = SETTINGS.format(memory_mib=self.machine.memory_mib, port=port)
+            settings = SETTINGS.format(
+                ips=INSTRUCTIONS_A_SECOND, memory_mib=self.machine.memory_mib, port=port
+            )
             (self.folder / "settings").write_text(settings)
             # Debian's Bochs starts in its debugger.
             (self.folder / "commands").write_text("continue\nquit\n")
