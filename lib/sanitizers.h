@@ -21,11 +21,18 @@ FR_IF_LINKED void __msan_unpoison(const volatile void *address, size_t len);
 FR_IF_LINKED void __msan_unpoison_param(size_t count);
 FR_IF_LINKED void __tsan_acquire(void *address);
 FR_IF_LINKED void __tsan_release(void *address);
+FR_IF_LINKED void __tsan_go_start(void);
+
+/* Go's race detector has functions of the same names, which take other arguments. */
+static inline bool fr_tsan_listens(void)
+{
+	return __tsan_acquire && !__tsan_go_start;
+}
 
 /* The fast path tells them nothing, so it is closed while one listens. */
 static inline bool fr_sanitizer_listens(void)
 {
-	return __msan_unpoison || __tsan_acquire;
+	return __msan_unpoison || fr_tsan_listens();
 }
 
 static inline void fr_announce_write(const void *address, size_t len)
@@ -43,13 +50,13 @@ static inline void fr_announce_arguments(size_t count)
 
 static inline void fr_announce_claim(void *lock)
 {
-	if (fr_unlikely(__tsan_acquire))
+	if (fr_unlikely(fr_tsan_listens()))
 		__tsan_acquire(lock);
 }
 
 static inline void fr_announce_release(void *lock)
 {
-	if (fr_unlikely(__tsan_release))
+	if (fr_unlikely(fr_tsan_listens()))
 		__tsan_release(lock);
 }
 
