@@ -3,7 +3,6 @@
     probe seeded RESULT ALGORITHM SEED PERSONALIZATION   prints what the command would
     probe lines SOURCE       prints 16 bytes in hexadecimal for each line of its input
     probe fork SOURCE        draws once, forks, and prints one draw from each process
-    probe SOURCE 16 PORT 0   is a drawer for tools/guest/clones.py
 
 SOURCE is "shared" (the generator that needs no set-up), "instance", "infallible" (the call that
 cannot return an error) or "uuid" (the language's usual UUID package, with the library under it).

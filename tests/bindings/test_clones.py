@@ -17,14 +17,15 @@ EACH_LANGUAGE = pytest.mark.parametrize("language", LANGUAGES)
 def booted(language, devices, cpu_features=()):
     target = TARGETS["6.12"]
     image = target.image()
-    image.add_program(probe(language), "/probe/drawer")
+    image.add_program(probe(language), "/usr/bin/probe")
     image.add_program(BUILD / "fastrand")
     return boot_for_cloning(target, image, devices, 2, cpu_features)
 
 
 def shared_draws(guest, *sources):
     drawers = [
-        Drawer(name, cpu, environment="PATH=/probe:$PATH") for cpu, name in enumerate(sources)
+        Drawer("probe", cpu, environment=f"PROBE='probe lines {name}'")
+        for cpu, name in enumerate(sources)
     ]
     return [len(shared.draws) for shared in find_shared_draws(guest, drawers, draws=1000)]
 
@@ -41,7 +42,7 @@ def test_without_cgo_go_follows_the_device_and_its_generation():
 
     def bytes_read(between):
         before = number(guest, "counters/bytes")
-        script = f"(echo; sleep 2; {between}; echo) | /probe/drawer lines shared"
+        script = f"(echo; sleep 2; {between}; echo) | probe lines shared"
         assert len(set(guest.run(script).split())) == 2
         return number(guest, "counters/bytes") - before
 
@@ -49,10 +50,10 @@ def test_without_cgo_go_follows_the_device_and_its_generation():
         load(guest)
         assert bytes_read("true") == RESERVE_SIZE
         assert bytes_read("fastrand reseed >/dev/null") == 2 * RESERVE_SIZE
-        unloaded = "(echo; sleep 2; rmmod fastrand; echo) | /probe/drawer lines shared"
+        unloaded = "(echo; sleep 2; rmmod fastrand; echo) | probe lines shared"
         assert len(set(guest.run(unloaded).split())) == 2
         guest.run("head -c 99999 /dev/zero >/dev/fastrand")
-        assert guest.run("echo | /probe/drawer lines shared") != "0" * 32
+        assert guest.run("echo | probe lines shared") != "0" * 32
         guest.run("rm /dev/fastrand")
 
 

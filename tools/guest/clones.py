@@ -37,7 +37,7 @@ TIMEOUT = 180
 class Drawer:
     """One process. Give each a CPU to itself, or it may be asleep just after the restore."""
 
-    # device, getrandom, openssl or library.
+    # device, getrandom, openssl, library, or probe: the program that $PROBE names.
     source: str
     cpu: int = 0
     uid: int = 0

@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
@@ -82,16 +81,6 @@ func drawAcrossFork(source string) {
 	syscall.Exit(0)
 }
 
-func sendToPort(source string, port int) {
-	ports := must(os.OpenFile("/dev/port", os.O_WRONLY, 0))
-	for {
-		drawn := draw(source)
-		for _, b := range append(drawn[:], 0) {
-			must(ports.WriteAt([]byte{b}, int64(port)))
-		}
-	}
-}
-
 func main() {
 	uuid.SetRand(fastrand.Reader)
 	switch words := os.Args[1:]; words[0] {
@@ -105,6 +94,6 @@ func main() {
 	case "fork":
 		drawAcrossFork(words[1])
 	default:
-		sendToPort(words[0], must(strconv.Atoi(words[2])))
+		log.Fatal("unknown command")
 	}
 }

@@ -2,8 +2,6 @@
 //! Uses the crate as a program would. tests/bindings/probes.py describes the commands.
 
 use std::error::Error;
-use std::fs::OpenOptions;
-use std::os::unix::fs::FileExt;
 use std::{env, io, ptr};
 
 use libfastrand::rand_core::Rng as _;
@@ -79,14 +77,6 @@ fn main() -> Outcome {
                 }
             }
             println!("{}", hex(&draw(source, &mut instance)?));
-        }
-        [source, "16", port, "0"] => {
-            let ports = OpenOptions::new().write(true).open("/dev/port")?;
-            loop {
-                for byte in draw(source, &mut instance)?.into_iter().chain([0]) {
-                    ports.write_all_at(&[byte], port.parse()?)?;
-                }
-            }
         }
         _ => return Err("unknown command".into()),
     }

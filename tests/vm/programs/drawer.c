@@ -11,9 +11,11 @@
 #include <openssl/rand.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/io.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -54,14 +56,43 @@ static bool draw_from_library(uint8_t *out, size_t len)
 	return true;
 }
 
+/* Starts the shell command in $PROBE, with a socket for its input and output. */
+static FILE *start_probe(void)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return NULL;
+	if (!fork()) {
+		dup2(ends[1], STDIN_FILENO);
+		dup2(ends[1], STDOUT_FILENO);
+		execlp("sh", "sh", "-c", "exec $PROBE", NULL);
+		_exit(1);
+	}
+	close(ends[1]);
+	return fdopen(ends[0], "r");
+}
+
+/* A probe prints one draw in hexadecimal for each line that it is sent, so none waits in a queue. */
+static bool draw_from_probe(uint8_t *out, size_t len)
+{
+	static FILE *probe;
+	char line[64];
+
+	probe = probe ? probe : start_probe();
+	if (!probe || write(fileno(probe), "\n", 1) != 1 || !fgets(line, sizeof(line), probe))
+		return false;
+	line[strcspn(line, "\n")] = '\0';
+	return OPENSSL_hexstr2buf_ex(out, len, NULL, line, '\0');
+}
+
 static const struct source {
 	const char *name;
 	bool (*draw)(uint8_t *out, size_t len);
 } sources[] = {
-	{ "device", draw_from_device },
-	{ "getrandom", draw_from_getrandom },
-	{ "openssl", draw_from_openssl },
-	{ "library", draw_from_library },
+	{ "device", draw_from_device },	  { "getrandom", draw_from_getrandom },
+	{ "openssl", draw_from_openssl }, { "library", draw_from_library },
+	{ "probe", draw_from_probe },
 };
 
 static const struct source *find_source(const char *name)
