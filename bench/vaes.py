@@ -10,6 +10,7 @@ from tools.guest.kernel import find_kernel
 from tools.guest.machine import Guest, Machine
 
 BATCH = str(128 * KIB)
+VPCLMULQDQ = 16 * 32 + 10  # as Linux numbers the CPU's features
 
 
 def image_of(kernel: str) -> Image:
@@ -37,7 +38,9 @@ def count(guest: Guest, emulator: str, instructions_a_ns: float, options: str) -
 
 
 def main() -> None:
-    qemu = Guest(image_of("newest"), replace(COUNTING, vaes=True))
+    # The kernel offers its VAES drivers only beside VPCLMULQDQ, which QEMU lacks and CTR never uses.
+    feigned = (f"setcpuid={VPCLMULQDQ}",)
+    qemu = Guest(image_of("newest"), replace(COUNTING, vaes=True, kernel_arguments=feigned))
     bochs = BochsGuest(image_of("6.12"), Machine(cpus=1))
     results = count(qemu, "QEMU 10", 1, "")
     results |= count(bochs, "Bochs", INSTRUCTIONS_A_SECOND / 1e9, "prefer_avx512=1")
