@@ -38,7 +38,7 @@ def count(guest: Guest, emulator: str, instructions_a_ns: float, options: str) -
 
 
 def main() -> None:
-    # The kernel offers its VAES drivers only beside VPCLMULQDQ, which QEMU lacks and CTR never uses.
+    # The kernel offers its VAES drivers only with VPCLMULQDQ, which QEMU lacks and CTR never uses.
     feigned = (f"setcpuid={VPCLMULQDQ}",)
     qemu = Guest(image_of("newest"), replace(COUNTING, vaes=True, kernel_arguments=feigned))
     bochs = BochsGuest(image_of("6.12"), Machine(cpus=1))
