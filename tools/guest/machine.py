@@ -198,7 +198,10 @@ class Guest:
 
     def _failure(self, what: str) -> GuestError:
         errors = (self.folder / "emulator").read_text(errors="replace")[-3000:]
-        return GuestError(f"the guest {what}\n{errors}{self.console()[-6000:]}")
+        log = self.console()
+        # The first complaint is often the cause, and the last ones only its echo.
+        shown = log if len(log) <= 8000 else f"{log[:3000]}\n[...]\n{log[-5000:]}"
+        return GuestError(f"the guest {what}\n{errors}{shown}")
 
     def _check_log(self) -> None:
         log = self.console()
