@@ -13,7 +13,7 @@ EXAMPLE = ROOT / "examples/library.c"
 # The compiler with its binutils, make, and what POSIX promises.
 BARE_TOOLS = [
     *("cc", "as", "ld", "ar", "objcopy", "make", "sh", "basename", "cat", "chmod", "cut", "find"),
-    *("grep", "id", "ln", "mkdir", "rm", "rmdir", "sed", "uname"),
+    *("grep", "id", "ln", "mkdir", "mktemp", "rm", "rmdir", "sed", "uname"),
 ]
 PROJECT = f"""
 cmake_minimum_required(VERSION 3.19)

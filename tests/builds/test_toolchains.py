@@ -45,7 +45,8 @@ def test_seeded_results_are_the_native_ones(tools, fastrand):
         if words[0] == "prime" and tools.name in WITHOUT_LIBRARIES:
             continue
         for algorithm in ALGORITHMS:
-            arguments = [*words, *SEED, "--algorithm", algorithm, "-n", "5"]
+            count = [] if "-n" in words else ["-n", "5"]
+            arguments = [*words, *SEED, "--algorithm", algorithm, *count]
             native = output(*arguments, input=LINES, program=RELEASE)
             assert output(*arguments, input=LINES, **fastrand) == native, arguments
 
