@@ -55,6 +55,11 @@ def pytest_collect_file(parent, file_path):
     return None
 
 
+def pytest_collection_modifyitems(items):
+    """Guests take longest, so they go first, and no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "vm")
+
+
 def pytest_unconfigure(config):
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     if reporter is None or hasattr(config, "workerinput"):

@@ -1,6 +1,18 @@
 import pytest
 
-from tests.vm.targets import CHOSEN, TARGETS
+from tests.vm.targets import CHOSEN, IS_DEFAULT_CHOICE, TARGETS
+
+# Where 6.1 differs most: its reads and splices, and clones with no vmgenid driver.
+QUICK_ON_6_1 = ("test_device.py", "test_clones.py")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Unless the user names the machines, the rest waits for `make test-slow` on 6.1."""
+    for item in items:
+        on_6_1 = hasattr(item, "callspec") and item.callspec.params.get("target") == "6.1"
+        if IS_DEFAULT_CHOICE and on_6_1 and item.path.name not in QUICK_ON_6_1:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="module", params=CHOSEN)

@@ -89,3 +89,4 @@ TARGETS = {
 # A kernel that the user gives stands in for all of them.
 DEFAULT = "6.12" if os.environ.get("KERNEL") else "6.1 6.12"
 CHOSEN = os.environ.get("FASTRAND_TARGETS", DEFAULT).split()
+IS_DEFAULT_CHOICE = "FASTRAND_TARGETS" not in os.environ

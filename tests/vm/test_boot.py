@@ -66,6 +66,7 @@ def test_a_resume_drops_buffered_bytes(target):
         assert number(guest, "counters/reseeds_resume") == 1
 
 
+@pytest.mark.slow
 def test_a_resume_leaves_no_cpu_spinning_in_the_bios():
     """One that did would starve the guest, and the stress test would report a hang."""
     with TARGETS["6.12"].boot(emulate=True) as guest:

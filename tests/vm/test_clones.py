@@ -120,6 +120,7 @@ class TestVmclockOnTwoCpus:
         run_case(guest, case)
 
 
+@pytest.mark.slow
 def test_with_a_driver_that_binds_late():
     """Until then the module is on its own, and the kernel will never report those clones."""
     target = TARGETS["6.12"]

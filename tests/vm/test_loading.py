@@ -308,11 +308,13 @@ def test_a_cpu_takes_at_most_64_kib_with_the_largest_buffers(guest, backend):
     assert 24 * 1024 < sum(sizes) <= 64 * 1024
 
 
-def test_100_loads_and_unloads_among_readers(guest):
+@pytest.mark.parametrize("rounds", [10, pytest.param(100, marks=pytest.mark.slow)])
+def test_loads_and_unloads_among_readers(guest, rounds):
     load(guest)
     unload(guest)
     output = guest.run(
-        """
+        f"""
+        rm -f /tmp/stop
         # The drivers are loaded, and asking modprobe for them is most of an emulated load.
         echo >/proc/sys/kernel/modprobe; trap 'echo /sbin/modprobe >/proc/sys/kernel/modprobe' EXIT
         module=$(modinfo -n fastrand); PATH=/busybox
@@ -322,7 +324,7 @@ def test_100_loads_and_unloads_among_readers(guest):
                 usleep 50000
             done | wc -c >/tmp/total-$size &
         done
-        for round in $(seq 100); do
+        for round in $(seq {rounds}); do
             insmod $module
             until rmmod fastrand 2>/dev/null; do :; done
         done
@@ -331,4 +333,4 @@ def test_100_loads_and_unloads_among_readers(guest):
         timeout=900,
     )
     assert all(int(total) > 0 for total in output.split())
-    assert guest.run("dmesg | grep -c 'self-tests passed'") == "100"
+    assert guest.run("dmesg | grep -c 'self-tests passed'") == str(rounds)

@@ -215,6 +215,7 @@ def test_start_loads_the_module_or_says_how_to(guest):
     assert status(guest)["module"]["bytes"] is not None
 
 
+@pytest.mark.slow
 def test_watchdog_is_fed_and_ends_a_hang(guest):
     assert show(guest, "WatchdogUSec") == "1min"
     restart_with(guest, "[Service]\nWatchdogSec=4\n")
