@@ -1,9 +1,11 @@
+import re
+
 import pytest
 
 from tests.vm.targets import CHOSEN, IS_DEFAULT_CHOICE, TARGETS
 
 # Where 6.1 differs most: its reads and splices, and clones with no vmgenid driver.
-QUICK_ON_6_1 = ("test_device.py", "test_clones.py")
+QUICK_ON_6_1 = re.compile(r"/test_device.py::(?!.*builtin)|/test_clones.py::TestVmgenid")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -11,7 +13,7 @@ def pytest_collection_modifyitems(items):
     """Unless the user names the machines, the rest waits for `make test-slow` on 6.1."""
     for item in items:
         on_6_1 = hasattr(item, "callspec") and item.callspec.params.get("target") == "6.1"
-        if IS_DEFAULT_CHOICE and on_6_1 and item.path.name not in QUICK_ON_6_1:
+        if IS_DEFAULT_CHOICE and on_6_1 and not QUICK_ON_6_1.search(item.nodeid):
             item.add_marker(pytest.mark.slow)
 
 

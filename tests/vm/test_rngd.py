@@ -27,9 +27,8 @@ def wait_for_generation(guest, least):
     guest.run(f"until [ $(cat {SYSFS}/generation) -ge {least} ]; do usleep 50000; done")
 
 
-@pytest.mark.parametrize(
-    "package", [PACKAGES[0], pytest.param(PACKAGES[1], marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("package", PACKAGES)
 def test_rngd_feeds_once_an_interval_and_sleeps(guest, package):
     load(guest, "reseed_interval=4")
     pid = guest.run(
