@@ -103,21 +103,26 @@ class TestVmclockOnTwoCpus:
     def test_vmclock_clones_share_only_the_draw_in_flight(self, guest):
         assert_only_the_draw_in_flight_is_shared(guest)
 
-    def test_a_long_read_that_the_snapshot_cuts_goes_on_differently(self, guest):
-        """What the read had made is in the snapshot. Beyond that, one chunk may be under way."""
-        (shared,) = find_shared_draws(guest, [Drawer("device", size=16 << 20)], draws=1024)
-        with (
-            (guest.folder / "snapshot").open("rb") as file,
-            mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as snapshot,
-        ):
-            assert all(snapshot.find(chunk_end) >= 0 for chunk_end in shared.draws[-9:-1])
-
     def test_vmclock_raises_the_generation_unread(self, guest):
         assert_the_generation_rises_unread(guest)
 
     @pytest.mark.parametrize("case", cases("mappings"))
     def test_mapping(self, guest, case):
         run_case(guest, case)
+
+
+def test_a_long_read_that_the_snapshot_cuts_goes_on_differently(target):
+    """What the read had made is in the snapshot. Beyond that, one chunk may be under way.
+
+    On one CPU time follows the instructions, so the module's timer comes too late to stand in.
+    """
+    with booted(target, VMCLOCK, 1) as guest:
+        (shared,) = find_shared_draws(guest, [Drawer("device", size=16 << 20)], draws=1024)
+        with (
+            (guest.folder / "snapshot").open("rb") as file,
+            mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as snapshot,
+        ):
+            assert all(snapshot.find(chunk_end) >= 0 for chunk_end in shared.draws[-9:-1])
 
 
 @pytest.mark.slow
