@@ -11,7 +11,7 @@ BREAKS = [
           "vm/test_dropin.py", "only_the_kernel_detects"),
     Break("The provider serves in FIPS mode", "dropin/provider/provider.c",
           "OSSL_OP_RAND && !in_fips_mode(provider)", "OSSL_OP_RAND",
-          PROVIDER, "fips_is_required"),
+          PROVIDER, "beside_the_fips_provider"),
     Break("RAND_add reaches only its own thread", "dropin/provider/draw.c",
           "carry[i] ^= digest[i];", "carry[i] ^= 0;",
           PROVIDER, "reaches_every_later_draw"),
