@@ -83,6 +83,7 @@ static check_fn *find_check(const char *name)
 		{ "carries", check_carries },
 		{ "hashing", check_hashing },
 		{ "residue", check_residue },
+		{ "generator-residue", check_generator_residue },
 		{ "old-key", check_old_key },
 		{ "constant-time", check_constant_time },
 		{ "write-only", check_write_only },

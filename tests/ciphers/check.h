@@ -14,7 +14,8 @@
 typedef void check_fn(const struct fr_builtin *builtin, const struct fr_algorithm *algorithm);
 
 check_fn check_lengths, check_all_lengths_at_all_alignments, check_carries, check_hashing;
-check_fn check_residue, check_old_key, check_constant_time, check_write_only;
+check_fn check_residue, check_generator_residue, check_old_key, check_constant_time,
+	check_write_only;
 
 const struct fr_builtin *portable_twin(const struct fr_builtin *builtin);
 

@@ -20,12 +20,17 @@ static _Alignas(64) u8 initial_registers[sizeof(after.registers)];
 
 /* Static, so that both runs pass the same addresses. */
 static struct fr_cipher cipher;
+static struct fr_generator generator;
 static u8 key[FR_MAX_KEY_SIZE], iv[FR_IV_SIZE], message[MESSAGE_LEN], out[4096];
 static size_t key_len, len;
+/* Which secrets to use. In a register, it would differ between runs where a callee saves it. */
+static volatile u32 secret;
 
 enum operation {
 	SET_KEY,
 	KEYSTREAM,
+	REQUEST,
+	RESEED,
 	HASH
 };
 
@@ -80,6 +85,10 @@ static FR_NOINLINE void observe(enum operation operation)
 		cipher.ops->set_key(&cipher, key, key_len);
 	else if (operation == KEYSTREAM)
 		cipher.ops->keystream(&cipher, iv, out, len);
+	else if (operation == REQUEST)
+		fr_generator_generate(&generator, out, len, FR_NO_INPUT);
+	else if (operation == RESEED)
+		fr_generator_reseed(&generator, (struct fr_span){ key, len }, FR_NO_INPUT);
 	else
 		fr_blake3_keyed(key, &span, 1, out, sizeof(out));
 	SAVE_REGISTERS(after.registers);
@@ -87,14 +96,18 @@ static FR_NOINLINE void observe(enum operation operation)
 		fr_store_le64(after.stack + 8 * i, stack[i]);
 }
 
-static FR_NOINLINE void run(enum operation operation, u32 secret, size_t misalignment)
+static FR_NOINLINE void run(enum operation operation, size_t misalignment)
 {
 	volatile u8 *padding = alloca(misalignment + 1);
+	const struct fr_span entropy = { key, sizeof(key) };
 
 	fill(key, sizeof(key), secret);
 	fill(iv, cipher.ops->kind == FR_CIPHER_AES ? sizeof(iv) : 0, ~secret);
 	fill(message, operation == HASH ? len : 0, secret + 7);
 	fr_cipher_set_key(&cipher, key, key_len);
+	if (generator.algorithm &&
+	    fr_generator_instantiate(&generator, entropy, FR_NO_INPUT, FR_NO_INPUT))
+		errx(1, "cannot seed the generator");
 	observe(operation);
 	*padding = 0;
 #if defined(__x86_64__) || defined(__i386__)
@@ -116,9 +129,9 @@ static size_t measure(enum operation operation, size_t length)
 		 * The first run lets the dynamic linker bind its symbols. The loop must stay one, so
 		 * that on 32-bit x86 too every run starts from the same stack pointer.
 		 */
-		for (volatile u32 secret = 0; secret < 3; secret++) {
+		for (secret = 0; secret < 3; secret++) {
 			first = after;
-			run(operation, secret, misalignment);
+			run(operation, misalignment);
 		}
 		if (memcmp(first.registers, after.registers, sizeof(after.registers)) != 0)
 			errx(1, "operation %d of %zu bytes leaves a secret in a vector register",
@@ -154,6 +167,18 @@ void check_residue(const struct fr_builtin *builtin, const struct fr_algorithm *
 		demand("hash", measure(HASH, 1000), FR_MAX_STACK_DEPTH);
 		demand("hash", measure(HASH, MESSAGE_LEN), FR_MAX_STACK_DEPTH);
 	}
+}
+
+/* A cipher may spill within its declared depth. The generator above it must wipe all of that. */
+void check_generator_residue(const struct fr_builtin *builtin, const struct fr_algorithm *algorithm)
+{
+	SAVE_REGISTERS(initial_registers);
+	cipher.ops = builtin->ops;
+	key_len = algorithm->key_len;
+	fr_generator_init(&generator, algorithm, builtin->ops, NULL);
+	demand("request", measure(REQUEST, 15), 0);
+	demand("request", measure(REQUEST, 4095), 0);
+	demand("reseed", measure(RESEED, sizeof(key)), 0);
 }
 
 void check_old_key(const struct fr_builtin *builtin, const struct fr_algorithm *algorithm)

@@ -37,6 +37,11 @@ def test_no_secret_in_registers_or_below_the_declared_depth(implementation):
     implementation.check("residue")
 
 
+@pytest.mark.builds("release", "clang-O2", "arm64-gcc-O2")
+def test_a_generator_leaves_no_secret_on_the_stack(implementation):
+    implementation.check("generator-residue")
+
+
 @pytest.mark.builds("release", "arm64-gcc-O2")
 def test_a_new_key_replaces_the_whole_schedule(implementation):
     implementation.check("old-key")

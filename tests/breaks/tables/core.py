@@ -20,7 +20,7 @@ BREAKS = [
           "unit/test_generator.c", "an_error_at_any_cipher_call_fails_closed"),
     Break("A request's stack is not wiped", "core/generator.c",
           "fr_wipe_stack_unchecked(stack_depth);", "(void)stack_depth;",
-          "lib/test_residue.py", "secrets_are_gone"),
+          "ciphers/test_implementations.py", "a_generator_leaves_no_secret and release"),
     Break("A reseed leaves the additional input to the request", "core/policy.c",
           "additional = FR_NO_INPUT;", ";",
           "unit/test_policy.c", "a_reseed_takes_the_additional_input"),
