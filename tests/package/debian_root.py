@@ -29,7 +29,7 @@ PACKAGES = [
     *("linux-image-cloud-amd64", "linux-headers-cloud-amd64"),
     # Guests have no network, so what `make setup` would fetch is there already.
     *("gcc", "libc6-dev", "pkgconf", "scdoc", "libgmp-dev", "libjansson-dev", "liburing-dev"),
-    *("libmicrohttpd-dev", "libsystemd-dev"),
+    *("libmicrohttpd-dev", "libsystemd-dev", "libssl-dev"),
     # And what `make test-host` would.
     *("libcmocka-dev", "dieharder"),
 ]
