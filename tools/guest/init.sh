@@ -32,5 +32,6 @@ if [ -n "${next_init:-}" ]; then
 	serve <>"$port" >&0 &
 	exec "$next_init"
 fi
-# In the foreground, since everything that a background job starts ignores Ctrl-C.
-serve <>"$port" >&0
+# In the foreground, since everything that a background job starts ignores Ctrl-C. In a subshell,
+# since process 1 gets SIGCHLD for every orphan, and BusyBox's `read` then drops what it has read.
+(serve <>"$port" >&0)
