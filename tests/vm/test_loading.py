@@ -314,23 +314,26 @@ def test_loads_and_unloads_among_readers(guest, rounds):
     unload(guest)
     output = guest.run(
         f"""
-        rm -f /tmp/stop
+        rm -f /tmp/stop /tmp/served-*
         # The drivers are loaded, and asking modprobe for them is most of an emulated load.
         echo >/proc/sys/kernel/modprobe; trap 'echo /sbin/modprobe >/proc/sys/kernel/modprobe' EXIT
         module=$(modinfo -n fastrand); PATH=/busybox
         for size in 16 40000; do
             while [ ! -e /tmp/stop ]; do
-                dd if=/dev/fastrand bs=$size count=2 2>/dev/null || true
+                dd if=/dev/fastrand bs=$size count=2 2>/dev/null && : >/tmp/served-$size || true
                 usleep 50000
             done | wc -c >/tmp/total-$size &
         done
         for round in $(seq {rounds}); do
             insmod $module
+            # Readers can miss every short stay, so the first lasts until both have read.
+            until [ -e /tmp/served-16 ] && [ -e /tmp/served-40000 ]; do usleep 50000; done
             until rmmod fastrand 2>/dev/null; do :; done
         done
         touch /tmp/stop; wait; cat /tmp/total-*
         """,
         timeout=900,
     )
-    assert all(int(total) > 0 for total in output.split())
+    small, large = map(int, output.split())
+    assert small >= 2 * 16 and large >= 2 * 40000
     assert guest.run("dmesg | grep -c 'self-tests passed'") == str(rounds)
