@@ -19,7 +19,8 @@ enum {
 };
 
 struct fastrand_page *fr_page __ro_after_init;
-static struct file *page_file __ro_after_init;
+/* Not __ro_after_init: kmemleak does not search there, and would report the file as lost. */
+static struct file *page_file;
 /* 0 if none is offered. */
 static unsigned long vmclock_frame __ro_after_init;
 
