@@ -26,6 +26,7 @@ def test_a_planted_bug_fails_its_guest(bug):
 
 # Only what a module's code asks for is failed. The slabs' own need for pages is left out: it
 # differs from load to load, so it would shift the numbering, and some allocation would be missed.
+# So is the ACPI interpreter's search for a device, whose hundreds of allocations each cost a load.
 AIM_AT_MODULES = """
     mount -t debugfs debugfs /sys/kernel/debug; cd /sys/kernel/debug
     for file in fail*/ignore-gfp-* fail*/verbose fail*/min-order; do echo 0 >$file; done
@@ -33,6 +34,8 @@ AIM_AT_MODULES = """
     for file in fail*/require-start; do echo 0xffffffffa0000000 >$file; done
     set -- $(grep -A1 ' ___slab_alloc$' /proc/kallsyms)
     echo 0x$1 >fail_page_alloc/reject-start; echo 0x$4 >fail_page_alloc/reject-end
+    set -- $(grep -A1 ' acpi_get_devices$' /proc/kallsyms)
+    echo 0x$1 >failslab/reject-start; echo 0x$4 >failslab/reject-end
 """
 
 
