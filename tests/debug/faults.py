@@ -89,7 +89,10 @@ def test_a_writer_costs_another_cpus_reader_no_reseed(user_guest):
 
 
 def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
-    """The blind process cannot see the device, and shows that the image is one and the same."""
+    """The blind process cannot see the device, and shows that the image is one and the same.
+
+    There is no vDSO, or it would follow the kernel's own reseeds, which come at any time.
+    """
     disk = tmp_path / "swap"
     with disk.open("wb") as file:
         file.truncate(1 << 30)
@@ -100,7 +103,7 @@ def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
     def boot(drive_options):
         return TARGET.boot(
             image,
-            kernel_arguments=["hibernate=nocompress"],
+            kernel_arguments=["hibernate=nocompress", "vdso=0"],
             qemu_arguments=["-no-shutdown", "-drive", f"file={disk},format=raw,{drive_options}"],
         )
 
