@@ -26,7 +26,7 @@ def test_a_planted_bug_fails_its_guest(bug):
 
 # Only what a module's code asks for is failed. The slabs' own need for pages is left out: it
 # differs from load to load, so it would shift the numbering, and some allocation would be missed.
-# So is the ACPI interpreter's search for a device, whose hundreds of allocations each cost a load.
+# ACPI's search for a device is left out too: each of its hundreds of allocations would cost a load.
 AIM_AT_MODULES = """
     mount -t debugfs debugfs /sys/kernel/debug; cd /sys/kernel/debug
     for file in fail*/ignore-gfp-* fail*/verbose fail*/min-order; do echo 0 >$file; done
