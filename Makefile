@@ -4,7 +4,7 @@
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
-include mk/common.mk
+include tools/mk/common.mk
 JOBS ?= $(shell nproc)
 # Debian's pytest belongs to Debian's interpreter, whatever comes first in PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
@@ -26,10 +26,10 @@ NEEDS_lint :=
 # Holds the linters, and the builder of wheels.
 VENV := $(BUILD)/venv
 
-include mk/compile.mk
+include tools/mk/compile.mk
 include core/build.mk
 include $(filter-out core/%,$(wildcard */build.mk)) $(wildcard tests/*/build.mk)
-include mk/lint.mk
+include tools/mk/lint.mk
 
 .PHONY: all products deps clean help
 

@@ -20,7 +20,7 @@ CLI_NOTE_OPENSSL := built without OpenSSL 3 (libssl-dev), run leaves out the pro
 CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status and verify --json
 
 CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \
-	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c sysfs/*.c text/*.c))
+	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c common/*.c))
 # Lazy binding would save the vector registers, output and all, on the stack.
 CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl -lm $(if $(filter JANSSON,$(CLI_WITHOUT)),,$(JANSSON_LIBS))
 PRODUCTS += $(BUILD)/fastrand

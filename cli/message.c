@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "cli/progress.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 #define MESSAGE_SIZE (2 * PATH_MAX)
 

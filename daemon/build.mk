@@ -1,7 +1,7 @@
 NEEDS_build += liburing-dev:liburing.pc libmicrohttpd-dev:libmicrohttpd.pc \
 	libjansson-dev:jansson.pc libsystemd-dev:libsystemd.pc
 
-DAEMON_SOURCES := $(wildcard daemon/*.c daemon/*/*.c sysfs/*.c text/*.c)
+DAEMON_SOURCES := $(wildcard daemon/*.c daemon/*/*.c common/*.c)
 DAEMON_PACKAGES := liburing libmicrohttpd jansson libsystemd
 DAEMON_LIBS = $(call pkg_libs,$(DAEMON_PACKAGES)) -lm -pthread
 PRODUCTS += $(BUILD)/fastrandd

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "daemon/outbox.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 #define RAW_SIZE 1024
 #define LINE_SIZE (TEXT_ESCAPED_SIZE(RAW_SIZE) + 16)

@@ -68,8 +68,8 @@ put_module_source() {
 	[ "$action" = install ] || return 0
 	put 644 packaging/module.mk "$folder/Makefile"
 	put 644 packaging/module.kbuild "$folder/Kbuild"
-	for file in VERSION dkms.conf mk/common.mk include/fastrand_ioctl.h kmod/Kbuild kmod/kbuild.sh \
-		kmod/build.mk kmod/*.[ch] core/*.[ch] core/*/*.[ch]; do
+	for file in VERSION dkms.conf tools/mk/common.mk include/fastrand_ioctl.h kmod/Kbuild \
+		kmod/kbuild.sh kmod/build.mk kmod/*.[ch] core/*.[ch] core/*/*.[ch]; do
 		put 644 "$file" "$folder/$file"
 	done
 }

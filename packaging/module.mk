@@ -1,6 +1,6 @@
 # The Makefile of the installed module source: `make kmod`, or `make kmod KDIR=HEADERS`.
 
-include mk/common.mk
+include tools/mk/common.mk
 include kmod/build.mk
 
 .PHONY: clean

@@ -9,7 +9,7 @@
 #include "daemon/util.h"
 #include "daemon/config/line.h"
 #include "daemon/config/value.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 enum key {
 	INTERVAL,

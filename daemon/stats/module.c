@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "sysfs/sysfs.h"
-#include "text/escape.h"
+#include "common/sysfs.h"
+#include "common/escape.h"
 
 static json_t *text_or_null(const char *raw)
 {

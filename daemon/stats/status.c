@@ -7,7 +7,7 @@
 #include "daemon/stats/module.h"
 #include "daemon/util.h"
 #include "daemon/config/value.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 #define OVERDUE_INTERVALS 3
 #define OVERDUE_GRACE_MS 2000

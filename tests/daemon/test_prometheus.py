@@ -44,13 +44,14 @@ def test_promtool_accepts_the_metrics(awkward, prometheus_bin):
 
 
 def test_alert_rules_pass_their_tests(prometheus_bin):
-    command = [prometheus_bin / "promtool", "test", "rules", ROOT / "monitoring/alerts_test.yml"]
+    rules = ROOT / "daemon/monitoring/alerts_test.yml"
+    command = [prometheus_bin / "promtool", "test", "rules", rules]
     subprocess.run(command, check=True)
 
 
 def test_alerts_and_manual_agree_with_the_metrics(awkward):
     served = set(re.findall(r"(?m)^fastrand_\w+", awkward.request("/metrics")[1]))
-    alerts = (ROOT / "monitoring/alerts.yml").read_text()
+    alerts = (ROOT / "daemon/monitoring/alerts.yml").read_text()
     manual = (ROOT / "man/fastrandd.8.scd").read_text().replace("\\_", "_")
     assert set(re.findall(r"fastrand_\w+", alerts)) <= served
     assert set(re.findall(r"fastrand_\w+", manual)) == served

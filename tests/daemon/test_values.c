@@ -8,7 +8,7 @@
 #include "daemon/config/config.h"
 #include "daemon/util.h"
 #include "daemon/config/value.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 /* A value of 0 means that the text is refused. */
 struct example {

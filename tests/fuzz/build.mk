@@ -1,6 +1,6 @@
 FUZZ_SECONDS ?= 20
 FUZZ_FOLDER := $(BUILD)/tests/fuzz
-FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c text/escape.c \
+FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c common/escape.c \
 	$(addprefix daemon/,config/config.c config/file.c config/line.c config/value.c \
 		log.c outbox.c sources/health.c thread.c)
 FUZZ_PROGRAMS := $(FUZZ_FOLDER)/test_properties $(FUZZ_FOLDER)/fuzzer

@@ -16,7 +16,7 @@
 #include "cli/parse.h"
 #include "daemon/config/config.h"
 #include "daemon/config/value.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 #define require(condition) ((condition) ? (void)0 : broken(#condition, __LINE__))
 #define NUMBER "\\+?([0-9]+\\.?[0-9]*|\\.[0-9]+)[ \t]*"

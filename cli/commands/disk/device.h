@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 #include "cli/commands/disk/target.h"
-#include "sysfs/sysfs.h"
+#include "common/sysfs.h"
 
 struct attribute {
 	char text[SYSFS_TEXT_SIZE];

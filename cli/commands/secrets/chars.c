@@ -8,7 +8,7 @@
 #include "cli/generator.h"
 #include "cli/message.h"
 #include "lib/utf8.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 struct flag chars_flag = { "chars", 0, "SET",
 			   "Draw from SET, which may hold ranges and\n"

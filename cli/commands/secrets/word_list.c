@@ -8,7 +8,7 @@
 #include "cli/input.h"
 #include "cli/message.h"
 #include "cli/text.h"
-#include "text/escape.h"
+#include "common/escape.h"
 
 #define MAX_LIST_MIB 64
 #define BLANKS " \t"

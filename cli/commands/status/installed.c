@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sysfs/sysfs.h"
+#include "common/sysfs.h"
 
 #define SECURE_BOOT_VARIABLE "firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
 #define DKMS_KEY "/var/lib/dkms/mok.pub"

@@ -8,7 +8,7 @@
 
 #include "cli/commands/status/installed.h"
 #include "fastrand_ioctl.h"
-#include "sysfs/sysfs.h"
+#include "common/sysfs.h"
 
 #define RELOAD_FIX                                                                             \
 	"sudo systemctl stop fastrandd; sudo modprobe -r fastrand && sudo modprobe fastrand; " \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Turns arbitrary bytes into one line of valid UTF-8, for the command and the daemon alike. */
-#ifndef TEXT_ESCAPE_H
-#define TEXT_ESCAPE_H
+#ifndef COMMON_ESCAPE_H
+#define COMMON_ESCAPE_H
 
 #include <stdbool.h>
 #include <stddef.h>

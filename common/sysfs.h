@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The loaded module's state, from sysfs, for the command and the daemon. See fastrand(4). */
-#ifndef SYSFS_SYSFS_H
-#define SYSFS_SYSFS_H
+#ifndef COMMON_SYSFS_H
+#define COMMON_SYSFS_H
 
 #include <limits.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "text/escape.h"
+#include "common/escape.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "sysfs/sysfs.h"
+#include "common/sysfs.h"
 
 #include <ctype.h>
 #include <dirent.h>
