@@ -1,10 +1,30 @@
 // SPDX-License-Identifier: MIT
 #include "common/escape.h"
 
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/utf8.h"
+/* iconv() needs no locale, and this pair is built into glibc and musl, static or not. */
+size_t text_decode(const char *text, uint32_t *code_point)
+{
+	char *in = (char *)text, *out = (char *)code_point;
+	size_t left, room = sizeof(*code_point);
+	iconv_t decoder;
+
+	/* A converter takes memory, which a message about the lack of it must not need. */
+	*code_point = (unsigned char)*text;
+	if (*code_point < 0x80)
+		return 1;
+	decoder = iconv_open("WCHAR_T", "UTF-8");
+	if ((intptr_t)decoder == -1)
+		return 0;
+	left = strnlen(text, TEXT_MAX_CHARACTER_SIZE);
+	iconv(decoder, &in, &left, &out, &room);
+	iconv_close(decoder);
+	/* glibc decodes past the end of Unicode. */
+	return room || *code_point > TEXT_MAX_CODE_POINT ? 0 : (size_t)(in - text);
+}
 
 bool text_is_printable(uint32_t code_point)
 {
@@ -16,7 +36,7 @@ bool text_is_printable(uint32_t code_point)
 size_t text_printable_length(const char *text)
 {
 	uint32_t code_point;
-	size_t len = utf8_decode(text, &code_point);
+	size_t len = text_decode(text, &code_point);
 
 	return len && text_is_printable(code_point) ? len : 0;
 }

@@ -10,6 +10,11 @@
 /* A buffer of this size holds the escaped form of any string that fits in @size. */
 #define TEXT_ESCAPED_SIZE(size) (4 * (size))
 
+#define TEXT_MAX_CODE_POINT 0x10ffff
+#define TEXT_MAX_CHARACTER_SIZE 4
+
+/* Reads the first character of @text. Returns its length, or 0 if it is not valid UTF-8. */
+size_t text_decode(const char *text, uint32_t *code_point);
 /* False for what could end a line or drive a terminal. */
 bool text_is_printable(uint32_t code_point);
 /* The length of the printable character that @text begins with, or 0 if there is none. */

@@ -24,6 +24,7 @@ WIDE_NUMBERS = [
     ["int", "0", "9223372036854775808"],
     ["int", "7", "5000000000"],
     ["nanoid", "--alphabet", "aé€"],
+    ["nanoid", "--chars", "aé-ü€😀"],
     ["bytes", "400001", "--base64", "--threads", "3"],
 ]
 

@@ -32,6 +32,7 @@ def drawn_characters(*words):
         ("-a-c-", "-abc"),
         (r"a\-z\\", "a-z\\"),
         ("α-γ😀", "αβγ😀"),  # noqa: RUF001
+        ("\ud7ff-\ue000\U0010ffff", "\ud7ff\ue000\U0010ffff"),
     ],
 )
 def test_chars_takes_ranges_and_classes(chars, meant):
@@ -48,7 +49,10 @@ def test_chars_takes_ranges_and_classes(chars, meant):
         ("ab\\", "backslash"),
         ("a\tb", "U+0009"),
         ("a\udcff", "UTF-8"),
+        ("a\udcf4\udc90\udc80\udc80", "UTF-8"),
+        ("a\udced\udca0\udc80", "UTF-8"),
         ("aa", "at least two"),
+        ("", "at least two"),
     ],
 )
 def test_a_bad_set(chars, cause):

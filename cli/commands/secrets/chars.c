@@ -2,13 +2,16 @@
 #include "cli/commands/secrets/chars.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <string.h>
 
 #include "cli/buffer.h"
 #include "cli/generator.h"
 #include "cli/message.h"
-#include "lib/utf8.h"
 #include "common/escape.h"
+
+#define FIRST_SURROGATE 0xd800
+#define LAST_SURROGATE 0xdfff
 
 struct flag chars_flag = { "chars", 0, "SET",
 			   "Draw from SET, which may hold ranges and\n"
@@ -26,7 +29,7 @@ static const struct {
 	{ "[:upper:]", isupper }, { "[:xdigit:]", isxdigit },
 };
 
-static struct buffer expanded, seen;
+static struct buffer code_points, seen;
 
 static void add_character(uint32_t code_point)
 {
@@ -35,8 +38,7 @@ static void add_character(uint32_t code_point)
 	if (!text_is_printable(code_point))
 		fail_usage("--chars takes in U+%04X, which cannot be printed", code_point);
 	seen.data[code_point / 8] |= 1 << code_point % 8;
-	buffer_reserve(&expanded, UTF8_MAX_LEN);
-	expanded.len += utf8_encode((char *)expanded.data + expanded.len, code_point);
+	*(uint32_t *)buffer_extend(&code_points, sizeof(code_point)) = code_point;
 }
 
 static const char *add_class(const char *text)
@@ -63,7 +65,7 @@ static const char *take_character(const char *text, uint32_t *code_point)
 			fail_usage(
 				"in --chars, a backslash goes before punctuation, as in \\- or \\\\");
 	}
-	len = utf8_decode(text, code_point);
+	len = text_decode(text, code_point);
 	if (!len)
 		fail_usage("--chars is not valid UTF-8");
 	return text + len;
@@ -81,9 +83,23 @@ static const char *add_range(const char *text)
 		fail_usage("the range '%.*s' runs backwards; write a hyphen itself as \\-",
 			   (int)(end - text), text);
 	for (uint32_t code_point = first; code_point <= last; code_point++)
-		if (!utf8_is_surrogate(code_point))
+		if (code_point < FIRST_SURROGATE || code_point > LAST_SURROGATE)
 			add_character(code_point);
 	return end;
+}
+
+static char *encode_code_points(void)
+{
+	static struct buffer text;
+	/* No character is longer in UTF-8 than its code point is. */
+	size_t left = code_points.len, room = left;
+	char *in = (char *)code_points.data, *out = buffer_extend(&text, room + 1);
+	iconv_t encoder = iconv_open("UTF-8", "WCHAR_T");
+
+	if ((intptr_t)encoder == -1 || iconv(encoder, &in, &left, &out, &room))
+		fail("cannot encode the characters as UTF-8: %s", strerror(errno));
+	iconv_close(encoder);
+	return (char *)text.data;
 }
 
 char *chars_expand(const char *set)
@@ -92,11 +108,10 @@ char *chars_expand(const char *set)
 	if (set[0] == '[' && set[1] != ':' && set[strlen(set) - 1] == ']')
 		fail_usage(
 			"--chars takes no brackets round its set; write a bracket itself as \\[");
-	buffer_extend(&seen, UTF8_MAX_CODE_POINT / 8 + 1);
+	buffer_extend(&seen, TEXT_MAX_CODE_POINT / 8 + 1);
 	while (*set)
 		set = strncmp(set, "[:", 2) ? add_range(set) : add_class(set);
-	*(char *)buffer_extend(&expanded, 1) = '\0';
-	return (char *)expanded.data;
+	return encode_code_points();
 }
 
 bool chars_look_like_a_set(const char *alphabet)
