@@ -157,7 +157,7 @@ void generate_counted_lines(uint64_t count, item_maker *make, size_t size, const
 	struct fastrand_rng *rng = generator_open();
 	char *line = buffer_extend(&item, size);
 
-	output_open(OUTPUT_TEXT, count == UINT64_MAX ? 0 : (double)count, PROGRESS_ITEMS);
+	output_open_lines(count);
 	while (count--) {
 		size_t len = make(rng, line, size, context);
 

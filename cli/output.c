@@ -3,12 +3,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "cli/buffer.h"
@@ -18,6 +20,8 @@
 
 #define PENDING_SIZE ((size_t)64 << 10)
 #define PIPE_SIZE (1 << 20) /* the most that Linux allows an ordinary user by default */
+/* Enough for any key. More is bulk data, for which a disk may not have room twice. */
+#define MAX_REPLACING_BINARY (1 << 20)
 
 struct flag output_flag = { "output", 'o', "FILE", "Write to FILE; a new one gets mode 0600",
 			    NULL };
@@ -67,7 +71,17 @@ static int share_descriptor(const struct stat *file)
 	return shared;
 }
 
-static void open_file(enum output_kind kind)
+/* A setting in /proc or /sys passes for a regular file, but takes only a plain write. */
+static bool is_stored(const struct stat *file)
+{
+	struct statfs system;
+
+	return S_ISREG(file->st_mode) &&
+	       (fstatfs(fd, &system) ||
+		(system.f_type != PROC_SUPER_MAGIC && system.f_type != SYSFS_MAGIC));
+}
+
+static void open_file(bool replace)
 {
 	int flags = O_WRONLY | O_NOCTTY | O_CLOEXEC;
 	struct stat file;
@@ -80,8 +94,8 @@ static void open_file(enum output_kind kind)
 			return;
 	}
 	/* A file to be replaced is opened as well, so that the kernel checks the right to write. */
-	fd = open(path, kind == OUTPUT_WHOLE ? flags : flags | O_CREAT | O_TRUNC, 0600);
-	if (fd < 0 && errno == ENOENT && kind == OUTPUT_WHOLE) {
+	fd = open(path, replace ? flags : flags | O_CREAT | O_TRUNC, 0600);
+	if (fd < 0 && errno == ENOENT && replace) {
 		fd = replace_begin(path, -1);
 		replacing = true;
 		return;
@@ -89,7 +103,7 @@ static void open_file(enum output_kind kind)
 	if (fd < 0 || fstat(fd, &file))
 		fail("cannot open '%s' for writing: %s", path, strerror(errno));
 	refuse_block_device(&file);
-	if (kind == OUTPUT_WHOLE && S_ISREG(file.st_mode)) {
+	if (replace && is_stored(&file)) {
 		fd = replace_begin(path, fd);
 		replacing = true;
 	}
@@ -106,7 +120,8 @@ void output_open(enum output_kind kind, double total, enum progress_unit unit)
 		fail_usage("--output is given an empty file name");
 	path = output_path();
 	if (path)
-		open_file(kind);
+		open_file(kind == OUTPUT_TEXT ||
+			  (kind == OUTPUT_BINARY && total && total <= MAX_REPLACING_BINARY));
 	if (isatty(fd)) {
 		if (kind == OUTPUT_BINARY)
 			fail_usage(
@@ -115,6 +130,14 @@ void output_open(enum output_kind kind, double total, enum progress_unit unit)
 		progress_start(total, unit);
 	}
 	buffer_reserve(&pending, PENDING_SIZE);
+}
+
+void output_open_lines(uint64_t count)
+{
+	if (count == UINT64_MAX)
+		output_open(OUTPUT_ENDLESS_TEXT, 0, PROGRESS_ITEMS);
+	else
+		output_open(OUTPUT_TEXT, (double)count, PROGRESS_ITEMS);
 }
 
 void output_fail(int error)

@@ -10,9 +10,9 @@
 #include "cli/progress.h"
 
 enum output_kind {
-	OUTPUT_TEXT,
-	OUTPUT_BINARY, /* refused on a terminal */
-	OUTPUT_WHOLE, /* text that replaces a regular file only once it is complete */
+	OUTPUT_TEXT, /* replaces a regular file only once it is complete */
+	OUTPUT_ENDLESS_TEXT, /* is never complete, so it empties the file first */
+	OUTPUT_BINARY, /* refused on a terminal; replaces a file if small, and else empties it */
 };
 
 extern struct flag output_flag, quiet_flag, zero_flag;
@@ -27,6 +27,8 @@ static inline char line_ending(void)
 const char *output_path(void);
 /* This may empty a file: check every argument first. @total and @unit are progress_start()'s. */
 void output_open(enum output_kind kind, double total, enum progress_unit unit);
+/* The same for @count lines. The highest count there is stands for no end. */
+void output_open_lines(uint64_t count);
 /* Writes out what is buffered, and completes the file. Harmless if nothing was opened. */
 void output_close(void);
 

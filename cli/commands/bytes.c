@@ -205,6 +205,7 @@ static void run_bytes(char *const operands[])
 	bool endless = !operands[0];
 	uint64_t size = endless ? 0 : size_argument("size", operands[0], 0, UINT64_MAX);
 	uint64_t count = requested_count();
+	enum output_kind text_kind = endless ? OUTPUT_ENDLESS_TEXT : OUTPUT_TEXT;
 	size_t tail, threads, room;
 	struct fastrand_rng *const *instances;
 
@@ -228,7 +229,7 @@ static void run_bytes(char *const operands[])
 			buffer_extend(&workers[i].text, 2 * room + 8);
 	}
 
-	output_open(run.encode ? OUTPUT_TEXT : OUTPUT_BINARY, (double)size * (double)count,
+	output_open(run.encode ? text_kind : OUTPUT_BINARY, (double)size * (double)count,
 		    PROGRESS_BYTES);
 	/* Only one thread can give pages, and that saves more than further threads would. */
 	run.gives_pages = run.chunks >= MIN_CHUNKS_TO_GIVE && !run.encode && output_is_pipe();

@@ -12,7 +12,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.command import LINES, SANITIZED, SEED, UNPRIVILEGED, error, output, wait_until
+from tests.cli.command import (
+    GENERATING,
+    LINES,
+    SANITIZED,
+    SEED,
+    UNPRIVILEGED,
+    error,
+    output,
+    wait_until,
+)
 
 
 def test_the_input_is_replaced_in_one_step(file, shuffled):
@@ -33,6 +42,34 @@ def test_a_failed_write_changes_nothing(file, name):
     assert "too large" in error(1, "shuffle", file, "-o", file.parent / name, preexec_fn=limit)
     assert file.read_bytes() == LINES
     assert list(file.parent.iterdir()) == [file]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [*GENERATING, ["bytes", "2M", "--hex"], ["bits", "9", "--text"], ["shuffle", "-i", "1-9"]],
+    ids=" ".join,
+)
+def test_a_failed_run_keeps_the_old_secret(file, words):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1, 1))
+
+    assert "too large" in error(1, *words, "-o", file, input=LINES, preexec_fn=limit)
+    assert file.read_bytes() == LINES
+
+
+@pytest.mark.parametrize(
+    "words", [["bytes", "2M"], ["bytes", "--hex"], ["shuffle", "-ri", "1-9"]], ids=" ".join
+)
+def test_bulk_and_endless_output_is_written_in_place(file, words):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    assert "too large" in error(1, *words, "-o", file, preexec_fn=limit)
+    assert file.stat().st_size == 1000
+
+
+def test_a_setting_in_proc_is_written_to():
+    assert output("nanoid", "-l", "8", "-o", "/proc/self/comm") == b""
 
 
 def has_begun_its_draft(process):

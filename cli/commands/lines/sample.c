@@ -180,7 +180,7 @@ static void run_sample(char *const operands[])
 	else
 		sample_evenly();
 
-	output_open(OUTPUT_WHOLE, (double)filled, PROGRESS_ITEMS);
+	output_open(OUTPUT_TEXT, (double)filled, PROGRESS_ITEMS);
 	output_write(mark, strlen(mark));
 	write_slot(&header);
 	for (size_t i = 0; i < filled; i++)

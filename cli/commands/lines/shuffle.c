@@ -131,8 +131,7 @@ static void shuffle_lines(char *const operands[], uint64_t wanted)
 	/* A file that is never complete cannot wait for that to replace another. */
 	if (wanted == UINT64_MAX && !echo_flag.value)
 		input_protect(&file);
-	output_open(wanted == UINT64_MAX ? OUTPUT_TEXT : OUTPUT_WHOLE,
-		    wanted == UINT64_MAX ? 0 : (double)wanted, PROGRESS_ITEMS);
+	output_open_lines(wanted);
 	if (start)
 		output_write(input.data, start);
 	if (!repeat_flag.value)
