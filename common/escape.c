@@ -33,7 +33,8 @@ bool text_is_printable(uint32_t code_point)
 	       code_point != 0x2028 && code_point != 0x2029;
 }
 
-size_t text_printable_length(const char *text)
+/* Of the printable character that @text begins with, or 0 if there is none. */
+static size_t printable_length(const char *text)
 {
 	uint32_t code_point;
 	size_t len = text_decode(text, &code_point);
@@ -44,7 +45,7 @@ size_t text_printable_length(const char *text)
 bool text_escape(char *out, size_t size, const char *in)
 {
 	while (*in) {
-		size_t len = text_printable_length(in);
+		size_t len = printable_length(in);
 		size_t needed = len ? len : strlen("\\xNN");
 
 		if (needed >= size)

@@ -17,8 +17,6 @@
 size_t text_decode(const char *text, uint32_t *code_point);
 /* False for what could end a line or drive a terminal. */
 bool text_is_printable(uint32_t code_point);
-/* The length of the printable character that @text begins with, or 0 if there is none. */
-size_t text_printable_length(const char *text);
 
 /*
  * Copies @in to @out, writing control characters and invalid UTF-8 as \xNN. Returns false if

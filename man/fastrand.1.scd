@@ -44,10 +44,7 @@ overflows 64 bits is an error.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_; *-* is standard output. A new file gets mode 0600. An
-	existing file keeps its mode and is *emptied first*, so after a failure it
-	holds only what was written. *shuffle* and *sample* replace it instead, once
-	the new one is complete. A name for an open descriptor, such as _/dev/fd/3_,
-	is written where that descriptor stands. A block device is refused: use *fill*.
+	existing one is replaced only once the result is complete: see *OUTPUT FILES*.
 
 *-a*, *--algorithm* _NAME_
 	*auto*, *fastest*, *aes128*, *aes192*, *aes256*, *chacha20* or *blake3*, in
@@ -143,9 +140,9 @@ Prints 21 characters of A-Z, a-z, 0-9, hyphen and underscore: 126 bits.
 
 *--alphabet* _CHARS_
 	Draw from exactly these characters. _CHARS_ is UTF-8 whatever the locale, and
-	each code point is one character. There are no ranges, and what looks like one
-	gets a warning. A repeated character, a CR or LF, or fewer than two characters
-	are refused.
+	each code point is one character. What looks like a range, such as *0-9*, is
+	refused: use *--chars*. So are a repeated character, a CR or LF, and fewer than
+	two characters.
 
 *-l*, *--length* _N_
 	From 1 to 1,048,576 characters.
@@ -194,6 +191,11 @@ Prints words, at least 77 bits' worth. *--bits* and *--show-bits* are as for
 	list from xkcdpass, diceware or KeePassXC, or else the words of 3 to 9 small
 	letters in _/usr/share/dict/words_. A seed needs this option.
 
+	If most lines have a comma, a semicolon or a quote, the list is CSV, and each
+	row's word is the cell that is no number. An entry is left out if it holds several
+	words, a character that cannot be seen, or an accent stored apart from its letter.
+	A message counts those, and the strength is that of the rest.
+
 *-w*, *--words* _N_
 	Make it _N_ words long.
 
@@ -220,15 +222,9 @@ field, is shuffled like any other.
 	The lines are the operands.
 
 *-r*, *--repeat*
-	Let lines repeat. Without *-n* there is no end, and *-o* then empties its file.
+	Let lines repeat. Without *-n* there is no end.
 
-*-o* may name the input. The new contents are first written whole to a draft, so
-a failure or a signal leaves the old file as it was. Owner, group, mode and
-extended attributes stay. The draft is renamed over the file, and other hard links
-keep the old contents. Where that is impossible or would lose something, as with
-a bind mount or another user's file, the draft is copied into the file; if that
-copy fails, the message says where the draft is. A symbolic link is followed, and
-refused if it leads nowhere. A FIFO or character device is written to directly.
+*-o* may name the input.
 
 ## sample [FILE]
 
@@ -450,6 +446,22 @@ Times one thread's requests of 16 B, 4 KiB and 1 MiB to the library,
 _/dev/fastrand_, _/dev/urandom_ and *getrandom*(2). Each figure is the best batch
 in 0.1 seconds.
 
+# OUTPUT FILES
+
+*-o* first writes the new contents whole to a draft, so a failure or a signal leaves
+the old file as it was. Owner, group, mode and extended attributes stay. The draft
+is renamed over the file, and other hard links keep the old contents. Where that is
+impossible or would lose something, as with a bind mount or another user's file, the
+draft is copied into the file; if that copy fails, the message says where the draft
+is. A symbolic link is followed, and refused if it leads nowhere.
+
+Output without end, and raw output of over 1 MiB, get no draft: the file is *emptied
+first*, and after a failure holds only what was written.
+
+A FIFO, a character device or a setting in _/proc_ or _/sys_ is written to directly.
+A name for an open descriptor, such as _/dev/fd/3_, is written where that descriptor
+stands. A block device is refused: use *fill*.
+
 # SEEDED OUTPUT
 
 A seed, an algorithm and a personalization define one stream of bytes, the same
@@ -497,7 +509,7 @@ doubles, rounded at each step.
 	The first *nanoid* of its alphabet and length that qualifies. Symbols come last.
 
 *passphrase*
-	Each word is number _below(N, 8)_ of the _N_ different words, sorted by bytes.
+	Each word is number _below(N, 8)_ of the _N_ different words that are used, sorted by bytes.
 
 *shuffle*
 	With lines numbered from 0, for _I_ from the last down to 1, line _I_ is

@@ -59,16 +59,22 @@ def test_a_bad_set(chars, cause):
     assert cause in error(2, "nanoid", "--chars", chars)
 
 
-@pytest.mark.parametrize("alphabet", ["0-9", "a-z", "xA-F"])
-def test_an_alphabet_that_looks_like_a_range_stays_literal_and_warns(alphabet):
-    result = run("nanoid", "--alphabet", alphabet, "-l", "500", *SEED)
-    assert result.returncode == 0 and b"--chars" in result.stderr
-    assert set(result.stdout.decode()[:-1]) == set(alphabet)
+@pytest.mark.parametrize(
+    "alphabet", ["0-9", "0-1", "9-0", "a-z", "xA-F", "01-9", "0-z", "!-~", "é-ü", "[:digit:]"]
+)
+def test_an_alphabet_that_looks_like_a_range_is_refused(alphabet):
+    assert "use --chars" in error(2, "nanoid", "--alphabet", alphabet)
 
 
-def test_an_alphabet_that_only_holds_a_hyphen_does_not_warn():
-    for alphabet in ("abc-", "a-b", "a-dbc", "_-."):
-        assert drawn_characters("nanoid", "--alphabet", alphabet) == set(alphabet)
+@pytest.mark.parametrize(
+    "alphabet", ["abc-", "abc-def", "a-dbc", "_-.", "+-=", "0123456789-abcdef", "XYZ-abc", "m-2"]
+)
+def test_an_alphabet_that_only_holds_a_hyphen_equals_the_escaped_set(alphabet):
+    assert drawn_characters("nanoid", "--alphabet", alphabet) == set(alphabet)
+    escaped = alphabet.replace("-", r"\-")
+    assert output("nanoid", "--alphabet", alphabet, *SEED) == output(
+        "nanoid", "--chars", escaped, *SEED
+    )
 
 
 def test_a_password_has_every_class():
@@ -113,6 +119,18 @@ def test_a_password_is_just_long_enough_for_its_bits(bits):
         "\n".join(reversed(WORDS)),
         "\ufeff" + "".join(f"1111{n + 1}\t{word}\r\n" for n, word in enumerate(WORDS)),
         "".join(f"1-{n + 1} {word}\n" for n, word in enumerate(WORDS)),
+        *(
+            "".join(row.format(roll=11111 + n, word=word) for n, word in enumerate(WORDS))
+            for row in [
+                "{roll},{word}\r\n",
+                "{roll};{word};;\r\n;;;\r\n",
+                "{roll}, {word}\n",
+                '"{roll}","{word}"\n',
+                '{roll}\t"{word}"\n',
+                '"{word}"\n',
+                "7,{roll},{word}\n",
+            ]
+        ),
         "# my own list\n" + CLEAN,
         f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\n{CLEAN}"
         "-----BEGIN PGP SIGNATURE-----\nVersion: 1\n\niQCV\n",
@@ -128,7 +146,6 @@ def test_a_word_list_reads_as_a_clean_one(text):
     [
         (b"", "fewer than two"),
         (b"same\nsame\r\n", "fewer than two"),
-        (b"one\r\ntwo words\r\n", "line 2"),
         (CLEAN.encode("latin-1"), "line 2"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         (CLEAN.encode("utf-16-le"), "NUL"),
@@ -136,6 +153,36 @@ def test_a_word_list_reads_as_a_clean_one(text):
 )
 def test_a_bad_word_list(text, cause):
     assert cause in error(1, "passphrase", "--word-list", "-", input=text)
+
+
+def drawn_words(text):
+    """Every word that the list gives, and what was said about it."""
+    words = ["passphrase", "--word-list", "-", "-w1", "-n500", "--show-bits", *SEED]
+    result = run(*words, input=text.encode())
+    assert result.returncode == 0
+    return set(result.stdout.decode().split("\n")[:-1]), result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    "mark", " \t\x1b\x85\xa0\xad\u0301\u200b\u200e\u2028\u3164\ufeff\ufffd\U000e0041", ids=ascii
+)
+def test_words_that_cannot_be_typed_are_left_out_and_counted(mark):
+    words, said = drawn_words(f"{CLEAN}\nwolken{mark}bruch\nzoo{mark}m\n")
+    assert words == set(WORDS)
+    assert "left out 2 of the 7 entries of 'standard input', the first on line 7" in said
+    assert "2.3 bits: 1 words from 5" in said
+
+
+def test_other_scripts_and_a_plain_lists_punctuation_are_kept():
+    kept = {*WORDS, "हिंदी", "น้ำ", "ёж", "語", "1,000", '""', ";"}
+    words, said = drawn_words("\n".join(kept))
+    assert words == kept and "left out" not in said
+
+
+def test_a_spreadsheets_header_is_left_out_and_its_quoting_undone():
+    words, said = drawn_words('roll,word\n11,"a,b"\n12,""""\n13,;-)\nzoom,14\n15,\n')
+    assert words == {"a,b", '"', ";-)", "zoom"}
+    assert "left out 1 of the 5 entries" in said
 
 
 def test_a_passphrases_strength_counts_each_word_once():

@@ -49,6 +49,8 @@ SEEDED_COMMANDS = {
         "sample -rn 20 -w 1",
     ],
 }
+# The changelog's upgrade steps, each of which must give the recorded result.
+UPGRADED = {"nanoid -n 5 --alphabet 0-9xyz": r"nanoid -n 5 --chars '0\-9xyz'"}
 NAMES_IN_GUEST = """
     ls /dev/fastrand*
     find /sys/class/misc/fastrand*/ /sys/module/fastrand/parameters -type f | grep -v /power/
@@ -75,7 +77,8 @@ def library_results(release, folder):
 
 def command_results(release):
     def digest(command):
-        words = [BUILD / "fastrand", *shlex.split(command), "--seed", "stored"]
+        upgraded = UPGRADED.get(command, command)
+        words = [BUILD / "fastrand", *shlex.split(upgraded), "--seed", "stored"]
         lines = b"".join(b"%d\n" % number for number in range(100))
         return hashlib.sha256(subprocess.check_output(words, input=lines)).hexdigest()
 

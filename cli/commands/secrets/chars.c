@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <iconv.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "cli/buffer.h"
 #include "cli/generator.h"
@@ -114,21 +115,49 @@ char *chars_expand(const char *set)
 	return encode_code_points();
 }
 
+/* The ends of a range are mostly of one kind. 0 is for ASCII's other characters. */
+static int kind_of(uint32_t code_point)
+{
+	if (code_point >= 0x80)
+		return 'u';
+	return isdigit(code_point) ? '0' :
+	       islower(code_point) ? 'a' :
+	       isupper(code_point) ? 'A' :
+				     0;
+}
+
+/* Not so where the alphabet spells out their neighbours, as abc-def and 789-abc do. */
+static bool look_like_ends(uint32_t first, uint32_t last, const wchar_t *alphabet)
+{
+	uint32_t low = first < last ? first : last, high = first < last ? last : first;
+	bool has_before = wcschr(alphabet, (wchar_t)low - 1);
+	bool has_after = wcschr(alphabet, (wchar_t)low + 1);
+
+	if (kind_of(first) && kind_of(first) == kind_of(last))
+		return low + 1 == high ? !has_before : !has_after;
+	if (first > last || has_before || has_after)
+		return false;
+	return (kind_of(first) && kind_of(last)) || (first <= '!' && last == '~');
+}
+
 bool chars_look_like_a_set(const char *alphabet)
 {
+	static struct buffer decoded;
+	wchar_t *wide = buffer_extend(&decoded, (strlen(alphabet) + 1) * sizeof(*wide));
 	const char *class = strstr(alphabet, "[:");
+	size_t count = 0, len;
 
-	for (const char *at = alphabet; at[0] && at[1]; at++) {
-		unsigned char first = at[0], last = at[2];
-
-		if (at[1] == '-' && isalnum(first) && isalnum(last) && first + 1 < last &&
-		    !strchr(alphabet, first + 1))
+	for (uint32_t code_point; *alphabet && (len = text_decode(alphabet, &code_point));
+	     alphabet += len)
+		wide[count++] = (wchar_t)code_point;
+	for (size_t i = 1; i + 1 < count; i++) {
+		if (wide[i] == '-' && look_like_ends(wide[i - 1], wide[i + 1], wide))
 			return true;
 	}
 	return class && strstr(class, ":]");
 }
 
-const struct fastrand_alphabet *chars_to_alphabet(const char *characters, const char *hint)
+const struct fastrand_alphabet *chars_to_alphabet(const char *characters)
 {
 	static struct fastrand_alphabet *alphabet;
 	char message[FASTRAND_ERROR_SIZE];
@@ -137,7 +166,7 @@ const struct fastrand_alphabet *chars_to_alphabet(const char *characters, const 
 	if (error == -ENOMEM)
 		fail("%s", message);
 	if (error)
-		fail_usage("%s%s", message, hint);
+		fail_usage("%s", message);
 	return alphabet;
 }
 

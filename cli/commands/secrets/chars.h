@@ -16,8 +16,8 @@ extern struct flag chars_flag, length_flag;
 char *chars_expand(const char *set);
 /* Whether a literal alphabet holds something like a-z or [:digit:], and not what that stands for. */
 bool chars_look_like_a_set(const char *alphabet);
-/* It lasts until exit. Exits if the library refuses @characters, and then adds @hint. */
-const struct fastrand_alphabet *chars_to_alphabet(const char *characters, const char *hint);
+/* It lasts until exit. Exits if the library refuses @characters. */
+const struct fastrand_alphabet *chars_to_alphabet(const char *characters);
 
 /* What --length says, or @usual. */
 size_t requested_length(size_t usual, size_t min);

@@ -20,7 +20,7 @@ static struct flag v7_flag = { "v7", 0, NULL,
 			       NULL };
 static struct flag alphabet_flag = { "alphabet", 0, "CHARS",
 				     "Draw from these UTF-8 characters, each listed\n"
-				     "once; a-z is three characters, not a range",
+				     "once; for a range such as a-z, use --chars",
 				     NULL };
 
 static size_t make_uuid(struct fastrand_rng *rng, char *out, size_t size, const void *context)
@@ -50,24 +50,20 @@ static size_t make_nanoid(struct fastrand_rng *rng, char *out, size_t size, cons
 
 static const struct fastrand_alphabet *requested_alphabet(void)
 {
-	const struct fastrand_alphabet *alphabet;
 	const char *literal = alphabet_flag.value;
-	bool looks_like_a_set;
 
 	if (literal && chars_flag.value)
 		fail_usage("give only one of --alphabet and --chars");
 	if (!literal)
-		return chars_flag.value ? chars_to_alphabet(chars_expand(chars_flag.value), "") :
-					  NULL;
+		return chars_flag.value ? chars_to_alphabet(chars_expand(chars_flag.value)) : NULL;
 	if (strpbrk(literal, "\r\n"))
 		fail_usage(
 			"the alphabet holds a line ending (CR or LF), but IDs are printed one a line");
-	looks_like_a_set = chars_look_like_a_set(literal);
-	alphabet = chars_to_alphabet(literal, looks_like_a_set ? "; for ranges, use --chars" : "");
-	if (looks_like_a_set)
-		warning("--alphabet '%s' is just those characters, not a range; for ranges, use --chars",
+	if (chars_look_like_a_set(literal))
+		fail_usage(
+			"--alphabet takes no range or class, and '%s' looks like one; use --chars, where a hyphen itself is written \\-",
 			literal);
-	return alphabet;
+	return chars_to_alphabet(literal);
 }
 
 static void run_nanoid(char *const operands[])

@@ -60,7 +60,7 @@ static void choose_alphabet(struct recipe *recipe)
 	}
 	*kept = '\0';
 	recipe->alphabet_size = strlen(characters);
-	recipe->alphabet = chars_to_alphabet(characters, "");
+	recipe->alphabet = chars_to_alphabet(characters);
 }
 
 /* The share that qualifies comes by inclusion and exclusion, over the sets of classes left out. */

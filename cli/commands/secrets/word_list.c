@@ -5,13 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/commands/secrets/word.h"
 #include "cli/input.h"
 #include "cli/message.h"
 #include "cli/text.h"
-#include "common/escape.h"
 
 #define MAX_LIST_MIB 64
-#define BLANKS " \t"
 #define DICTIONARY "/usr/share/dict/words"
 #define SIGNED_MESSAGE "-----BEGIN PGP SIGNED MESSAGE-----"
 #define SIGNATURE "-----BEGIN PGP SIGNATURE-----"
@@ -46,34 +45,6 @@ static char *take_line(char **rest)
 	return line;
 }
 
-/* A roll of the dice, as in "11111 abacus" or "1-1-1 abacus", is no part of the word. */
-static char *strip_line(char *line)
-{
-	size_t len = strlen(line), number_len;
-
-	while (len && strchr(BLANKS, line[len - 1]))
-		line[--len] = '\0';
-	line += strspn(line, BLANKS);
-	if (line[0] == '#' && strpbrk(line, BLANKS))
-		return line + strlen(line);
-	number_len = line[0] >= '0' && line[0] <= '9' ? strspn(line, "0123456789-.") : 0;
-	if (number_len && strspn(line + number_len, BLANKS))
-		line += number_len + strspn(line + number_len, BLANKS);
-	return line;
-}
-
-static void check_word(const char *word, size_t number)
-{
-	if (strpbrk(word, BLANKS))
-		fail("line %zu of '%s' holds more than one word: '%s'", number, file.name, word);
-	for (size_t at = 0, len; word[at]; at += len) {
-		len = text_printable_length(word + at);
-		if (!len)
-			fail("line %zu of '%s' is not printable UTF-8: '%s'", number, file.name,
-			     word);
-	}
-}
-
 /* A dictionary also has names, possessives and words that nobody would want to type. */
 static bool is_plain_word(const char *word)
 {
@@ -82,23 +53,64 @@ static bool is_plain_word(const char *word)
 	return !word[len] && len >= 3 && len <= 9;
 }
 
-/* The original Diceware list comes as a signed message, whose header ends at an empty line. */
-static void find_words(char *rest, bool only_plain)
+/*
+ * Gives each line an entry, which is empty if it holds nothing. The original Diceware list comes as
+ * a signed message, whose header ends at an empty line.
+ */
+static void find_entries(char *rest)
 {
 	bool is_signed = !strncmp(rest, SIGNED_MESSAGE, strlen(SIGNED_MESSAGE));
 	bool in_header = is_signed;
 
-	for (size_t number = 1; *rest; number++) {
-		const char *word = strip_line(take_line(&rest));
+	while (*rest) {
+		char *entry = word_strip(take_line(&rest));
 
-		if (is_signed && !strcmp(word, SIGNATURE))
+		if (is_signed && !strcmp(entry, SIGNATURE))
 			break;
-		in_header &= !!*word;
-		if (!*word || in_header || (only_plain && !is_plain_word(word)))
-			continue;
-		check_word(word, number);
-		*(const char **)buffer_extend(&found, sizeof(word)) = word;
+		in_header &= !!*entry;
+		if (in_header)
+			*entry = '\0';
+		*(char **)buffer_extend(&found, sizeof(entry)) = entry;
 	}
+}
+
+/* By most entries, since a few words of a plain list may hold a comma or a quote. */
+static bool is_csv(char *const *entries, size_t count)
+{
+	size_t filled = 0, rows = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		filled += !!*entries[i];
+		rows += !!strpbrk(entries[i], ",;\"");
+	}
+	return rows > filled / 2;
+}
+
+/* Moves the usable words to the front of the entries, and returns their number. */
+static size_t find_words(bool only_plain)
+{
+	size_t count = found.len / sizeof(char *), kept = 0, left_out = 0, first_line = 0;
+	char **entries = (char **)found.data;
+	bool has_cells = is_csv(entries, count);
+
+	for (size_t i = 0; i < count; i++) {
+		char *word = entries[i];
+
+		if (only_plain && !is_plain_word(word))
+			continue;
+		if (!word_is_utf8(word))
+			fail("line %zu of '%s' is not UTF-8: '%s'", i + 1, file.name, word);
+		if (has_cells)
+			word = word_in_row(word);
+		if (!word || !word_can_be_typed(word))
+			first_line = left_out++ ? first_line : i + 1;
+		else if (*word)
+			entries[kept++] = word;
+	}
+	if (left_out)
+		warning("left out %zu of the %zu entries of '%s', the first on line %zu, for holding several words or a character that cannot be seen or typed",
+			left_out, kept + left_out, file.name, first_line);
+	return kept;
 }
 
 static int compare_words(const void *a, const void *b)
@@ -118,11 +130,10 @@ struct word_list word_list_load(const char *path)
 	if (memchr(text.data, '\0', text.len))
 		fail("'%s' holds a NUL byte, so it is not UTF-8 text", file.name);
 	*(char *)buffer_extend(&text, 1) = '\0';
-	find_words((char *)text.data + text_bom_length(text.data, text.len),
-		   !path && !strcmp(file.path, DICTIONARY));
+	find_entries((char *)text.data + text_bom_length(text.data, text.len));
+	total = find_words(!path && !strcmp(file.path, DICTIONARY));
 
 	list.words = (const char **)found.data;
-	total = found.len / sizeof(*list.words);
 	if (total)
 		qsort(list.words, total, sizeof(*list.words), compare_words);
 	for (size_t i = 0; i < total; i++) {
