@@ -66,17 +66,23 @@ static struct flag *find_flag(const struct command *command, const char *option,
 }
 
 /* The value is @attached, or else the next word. Returns the last word used. */
-static char **set_flag(struct flag *flag, char *attached, char **word)
+static char **set_flag(const struct command *command, struct flag *flag, char *attached,
+		       char **word)
 {
+	char *value;
+
 	if (!flag->argument) {
 		flag->value = *word;
 		return word;
 	}
-	if (flag->value)
-		fail_usage("--%s is given twice", flag->name);
-	flag->value = attached ? attached : *++word;
-	if (!flag->value)
+	value = attached ? attached : *++word;
+	if (!value)
 		fail_usage("--%s needs a value: %s", flag->name, flag->argument);
+	if (flag->value)
+		value = command->choose_value ? command->choose_value(flag, value) : NULL;
+	if (!value)
+		fail_usage("--%s is given twice", flag->name);
+	flag->value = value;
 	return word;
 }
 
@@ -89,7 +95,7 @@ static char **take_long_option(const struct command *command, char **word)
 
 	if (attached && !flag->argument)
 		fail_usage("--%s takes no value", flag->name);
-	return set_flag(flag, attached, word);
+	return set_flag(command, flag, attached, word);
 }
 
 /* Takes "-q", "-n5", "-n 5" or "-qn5". Returns the last word used. */
@@ -104,7 +110,7 @@ static char **take_short_options(const struct command *command, char **word)
 		struct flag *flag = find_flag(command, (char[]){ '-', *letter, '\0' }, 2, *word);
 
 		if (flag->argument)
-			return set_flag(flag, letter[1] ? letter + 1 : NULL, word);
+			return set_flag(command, flag, letter[1] ? letter + 1 : NULL, word);
 		flag->value = *word;
 	}
 	return word;

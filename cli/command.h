@@ -28,6 +28,8 @@ struct command {
 	const char *details;
 	const char *examples;
 	struct flag *const *flags; /* ends with NULL; is NULL if the build leaves the command out */
+	/* If set, picks the value that counts when @flag is given @again, or refuses with NULL. */
+	char *(*choose_value)(const struct flag *flag, char *again);
 	/* @operands ends with NULL, as argv does. It returns only on success. */
 	void (*run)(char *const operands[]);
 };

@@ -36,17 +36,9 @@ size_t text_bom_length(const uint8_t *text, size_t len)
 	return starts_with(text, len, "\xef\xbb\xbf", 3) ? 3 : 0;
 }
 
-const char *text_missing_ending(const uint8_t *text, size_t len)
-{
-	const uint8_t *last;
-
-	if (!len || text[len - 1] == '\n')
-		return "";
-	last = memrchr(text, '\n', len);
-	return last && last > text && last[-1] == '\r' ? "\r\n" : "\n";
-}
-
 bool text_has_cr_endings(const uint8_t *text, size_t len)
 {
-	return len && !memchr(text, '\n', len) && memchr(text, '\r', len - 1);
+	const uint8_t *first = len ? memchr(text, '\r', len - 1) : NULL;
+
+	return first && first[1] != '\n';
 }

@@ -11,9 +11,7 @@
 const char *text_wide_encoding(const uint8_t *text, size_t len);
 /* The length of the UTF-8 byte order mark at its start: 3 or 0. */
 size_t text_bom_length(const uint8_t *text, size_t len);
-/* What the last line lacks: nothing, or the ending of the line before it, or else LF. */
-const char *text_missing_ending(const uint8_t *text, size_t len);
-/* Whether it has no LF, but a CR before its last byte. */
+/* Whether its first CR is followed by something other than LF. */
 bool text_has_cr_endings(const uint8_t *text, size_t len);
 
 #endif

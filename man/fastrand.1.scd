@@ -212,8 +212,22 @@ A line ends at LF and is kept byte for byte, whatever its encoding or length,
 NULs and empty lines included. A last line with no ending gets that of the line
 before it, LF or CRLF. A UTF-8 byte order mark stays at the start. UTF-16 and
 UTF-32 are refused if they begin with a byte order mark. A file with CR endings alone is
-one line, and gets a warning. A header line, or a line within a quoted CSV
-field, is shuffled like any other.
+one line, and gets a warning.
+
+As in *shuf*(1), the least of several *-n* counts, one that overflows means all
+lines, *-n 0* reads none, and *-o* may name the same file twice.
+
+*-H*, *--header*
+	Print the first record first, and never choose it.
+
+*--csv*
+	The unit is the record, not the line: a cell that begins with a quote runs on to
+	its closing quote, over any line endings. Commas, semicolons or tabs part the
+	cells. A quote that never closes is an error that names its line. Unless *-z* is
+	given, *--header* and a _FILE_ whose name ends in _.csv_ imply this option.
+
+*--lines*
+	Turn *--csv* off, whether it is given or implied.
 
 *-i*, *--input-range* _LO_-_HI_
 	The lines are these integers. Memory grows with the count, not with the range.
@@ -229,22 +243,21 @@ field, is shuffled like any other.
 ## sample [FILE]
 
 Prints *-n* lines of _FILE_, or of standard input, in random order; all of them, if
-it has fewer. It reads once, and needs memory for the chosen lines only. Lines and
-*-o* are as for *shuffle*.
+it has fewer. It reads once, and needs memory for the chosen lines only. Lines,
+*-n*, *-o*, *--header*, *--csv* and *--lines* are as for *shuffle*.
 
 *-r*, *--repeat*
-	Sample with replacement.
-
-*-H*, *--header*
-	Print the first line first, and never choose it.
+	Sample with replacement. With a seed, or with more lines than results, it needs
+	about 17 bytes a result besides.
 
 *-w*, *--weight-field* _N_
 	Choose in proportion to field _N_, counted from 1: a decimal number of 0 or
-	more, with a point and no grouping. A blank line weighs 0.
+	more, with a point and no grouping. A blank line or row weighs 0. A number that a
+	double cannot hold is refused.
 
 *-d*, *--delimiter* _CHAR_
-	Fields end at this byte, not at a tab, and may then be quoted as in CSV,
-	within one line. A run of spaces is one delimiter, which suits *uniq -c*.
+	Fields end at this byte, not at a tab, and may be quoted. It implies *--csv*,
+	unless it is a space: a run of spaces is one delimiter, which suits *uniq -c*.
 
 ## prime BITS
 
@@ -474,7 +487,8 @@ _below(B, W)_ reads _W_ bytes as a little-endian number and multiplies it by _B_
 If the product's low _W_ bytes are less than 256^_W_ mod _B_, it tries again.
 Otherwise the result is the product divided by 256^_W_, rounded down. _U_ is the top
 53 bits of such a number of 8 bytes, divided by 2^53. Arithmetic on it is in IEEE 754
-doubles, rounded at each step.
+doubles, rounded at each step, though *sample*'s keys and limits never overflow or
+underflow. With *--csv*, a record counts as one line. A header is not counted.
 
 *bytes*, *fill*
 	The stream itself, whatever *--threads* says.

@@ -1,6 +1,7 @@
 """sample, and shuffle and int where they choose among things. Seeds keep the counts fixed."""
 
 import itertools
+import os
 import subprocess
 from collections import Counter
 
@@ -50,6 +51,55 @@ def test_weights_are_in_proportion():
     assert_even(outcomes("sample", "-w1", input=b"1\n3\n0\n4\n"), {"1": 1, "3": 3, "4": 4})
 
 
+@pytest.mark.parametrize("unit", [5e-324, 1e-308, 2e307])
+def test_the_scale_of_the_weights_does_not_matter(unit):
+    def chosen(unit, *options):
+        text = "".join(f"{n}\t{unit * weight}\n" for n, weight in enumerate([1, 2, 4, 1]))
+        return [line[0] for line in lines("sample", "-w2", *options, input=text.encode())]
+
+    for options in (["-rn1000", *SEED], *(["-n4", "--seed", seed] for seed in "abcde")):
+        assert chosen(unit, *options) == chosen(1, *options)
+
+
+@pytest.mark.parametrize(("count", "unit"), [(30_000, 1), (30_000, 5e-324), (3000, 1)])
+def test_repeats_without_a_seed_are_in_proportion(count, unit):
+    """With more slots than lines, and with fewer. The margin is over 7 standard deviations."""
+    weights = {"a": 1, "b": 0, "c": 5, "d": 2}
+    text = "".join(f"{name}\t{unit * weight}\n" * 2000 for name, weight in weights.items())
+    drawn = Counter(line[0] for line in lines("sample", "-w2", f"-rn{count}", input=text.encode()))
+    assert drawn.keys() == set("acd") and drawn.total() == count
+    assert all(abs(drawn[name] - count * weights[name] / 8) < 3.6 * count**0.5 for name in drawn)
+
+
+def test_many_repeats_of_few_lines_take_little_memory():
+    assert set(lines("sample", "-rn999", input=b"a\nb\nc\n")) == set("abc")
+    options = {"input": b"a\nb\n" + b"c" * 999, "stdout": subprocess.DEVNULL}
+    assert peak_mib(RELEASE, "sample", "-rn", "1M", **options) < 8
+    assert peak_mib(RELEASE, "sample", "-rn", "1M", *SEED, **options) < 32
+
+
+@pytest.mark.parametrize("name", ["shuffle", "sample"])
+def test_counts_and_outputs_as_shuf_takes_them(name, tmp_path):
+    for counts, expected in [
+        ((5, 2, 9), 2),
+        ((" 3",), 3),
+        (("+4", "9" * 30), 4),
+        (("9" * 30,), 100),
+    ]:
+        assert len(lines(name, *(f"-n{count}" for count in counts), input=LINES)) == expected
+    output(name, "-o", "out", "-o", "out", input=b"a\n", cwd=tmp_path)
+    assert (tmp_path / "out").read_text() == "a\n"
+
+
+@pytest.mark.parametrize("name", ["shuffle", "sample"])
+def test_a_count_of_zero_reads_no_more_than_the_header(name, tmp_path):
+    assert output(name, "-n0", tmp_path / "missing") == output(name, "-rn0", input=BOM) == b""
+    reader, writer = os.pipe()
+    with open(reader, "rb") as unended, open(writer, "wb", buffering=0) as pipe:
+        pipe.write(TOWNS)
+        assert output(name, "-Hn0", stdin=unended) == b"name,people\n"
+
+
 @pytest.mark.parametrize(
     "words", [["sample"], ["shuffle"], ["shuffle", "-i", "0-99"]], ids=" ".join
 )
@@ -72,6 +122,7 @@ def test_blank_lines_have_no_weight_and_counts_from_uniq_are_weights():
         "      7 a",
         "     12 b c",
     ]
+    assert output("sample", "-n9", "-d,", "-w2", input=b",,\r\na,1,\r\n") == b"a,1,\r\n"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +132,7 @@ def test_blank_lines_have_no_weight_and_counts_from_uniq_are_weights():
         (b"a\t1\nb\t-1\n", "line 2 of 'standard input' has the weight '-1'"),
         (b"a\t1,5\n", "'1,5'"),
         (b"a\tnan\n", "'nan'"),
+        (b"a\t0e-9\nb\t0.1e-400\n", "'0.1e-400', which is too small"),
         (b"a\t\n", "weight ''"),
         (b"a,1\n", "has no field 2; fields end at a tab"),
         ("a\t1\n".encode("utf-16"), "UTF-16"),

@@ -186,14 +186,15 @@ def test_sample_by_weight(stream):
 
 
 @pytest.mark.parametrize("options", [[], ["-w", "1"]])
-def test_sample_with_replacement(stream, options):
-    limits, chosen, total = [0] * 30, [None] * 30, 0
+@pytest.mark.parametrize("count", [1, 30, 700])
+def test_sample_with_replacement(stream, options, count):
+    limits, chosen, total = [0] * count, [None] * count, 0
     for line in range(100):
         total += line if options else 1
         while min(limits) < total:
             place = limits.index(min(limits))
             chosen[place], limits[place] = str(line), total / (1 - stream.double())
-    assert lines("sample", "-rn", "30", *options, *SEED, input=LINES) == chosen
+    assert lines("sample", "-rn", str(count), *options, *SEED, input=LINES) == chosen
 
 
 def test_shuffle_with_repeats_and_of_operands(stream):

@@ -21,23 +21,11 @@ static void text_without_a_mark_is_not_wide(void **state)
 	assert_null(text_wide_encoding(BYTES("x\0\n\0y\0\n\0")));
 }
 
-static void the_last_line_gets_the_ending_before_it(void **state)
-{
-	(void)state;
-	assert_string_equal(text_missing_ending(BYTES("")), "");
-	assert_string_equal(text_missing_ending(BYTES("x\r\n")), "");
-	assert_string_equal(text_missing_ending(BYTES("x")), "\n");
-	assert_string_equal(text_missing_ending(BYTES("\nx")), "\n");
-	assert_string_equal(text_missing_ending(BYTES("\r\nx")), "\r\n");
-	assert_string_equal(text_missing_ending(BYTES("x\r\ny\nz")), "\n");
-}
-
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
 		cmocka_unit_test(wide_encodings_are_named),
 		cmocka_unit_test(text_without_a_mark_is_not_wide),
-		cmocka_unit_test(the_last_line_gets_the_ending_before_it),
 	};
 
 	return RUN_CASES(cases, argc, argv);

@@ -5,10 +5,11 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Ordered by key, and then by slot, so that no two are equal. */
 struct heap_entry {
-	double key;
+	uint64_t key;
 	size_t slot;
 };
 

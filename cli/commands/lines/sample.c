@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * One pass, which keeps only the lines that are chosen so far, each in a slot. How the three
+ * One pass, which keeps only the lines that are chosen so far, each in a slot. How the
  * methods draw is a stored format: see SEEDED OUTPUT in fastrand(1).
  */
 #include <math.h>
@@ -9,6 +9,9 @@
 
 #include "cli/batch.h"
 #include "cli/commands/lines/heap.h"
+#include "cli/commands/lines/options.h"
+#include "cli/commands/lines/rank.h"
+#include "cli/commands/lines/repeat.h"
 #include "cli/commands/lines/weight.h"
 #include "cli/generator.h"
 #include "cli/message.h"
@@ -21,12 +24,10 @@ struct slot {
 static struct flag size_flag = { "count", 'n', "COUNT", "Choose COUNT lines instead of one", NULL };
 static struct flag repeat_flag = { "repeat", 'r', NULL, "Sample with replacement: lines may repeat",
 				   NULL };
-static struct flag header_flag = { "header", 'H', NULL, "Print the first line first, as a header",
-				   NULL };
 
 static struct input file = { .role = "the lines" };
 static struct fastrand_rng *rng;
-static uint64_t wanted, lines_read;
+static uint64_t wanted;
 static struct slot header, *slots;
 static struct heap_entry *heap;
 static size_t filled, capacity;
@@ -46,27 +47,16 @@ static void keep_line(struct slot *slot, struct line line)
 }
 
 /* They grow with the input, so a count far beyond it costs nothing. */
-static void reserve_slots(size_t count)
-{
-	if (count <= capacity)
-		return;
-	capacity = count > 2 * capacity ? count : 2 * capacity;
-	slots = resize(slots, capacity, sizeof(*slots));
-	if (repeat_flag.value || weight_flag.value)
-		heap = resize(heap, capacity, sizeof(*heap));
-}
-
 static size_t add_slot(void)
 {
-	reserve_slots(filled + 1);
+	if (filled == capacity) {
+		capacity = 2 * capacity + 1;
+		slots = resize(slots, capacity, sizeof(*slots));
+		if (weight_flag.value)
+			heap = resize(heap, capacity, sizeof(*heap));
+	}
 	slots[filled] = (struct slot){ 0 };
 	return filled++;
-}
-
-static bool read_line(struct line *line)
-{
-	lines_read++;
-	return lines_next(line);
 }
 
 /* Fisher and Yates from the inside out, with only the first places kept. */
@@ -74,7 +64,7 @@ static void sample_evenly(void)
 {
 	struct line line;
 
-	for (uint64_t seen = 0; read_line(&line); seen++) {
+	for (uint64_t seen = 0; lines_next(&line); seen++) {
 		uint64_t place = fastrand_rng_below(rng, seen + 1);
 
 		if (seen < wanted) {
@@ -88,29 +78,24 @@ static void sample_evenly(void)
 	}
 }
 
-/* Above 0, and at most 1. */
-static double draw_fraction(void)
-{
-	return 1 - batch_double(rng);
-}
-
 /* Efraimidis and Spirakis: the lines with the greatest keys, greatest first. */
 static void sample_by_weight(void)
 {
 	struct line line;
 
-	while (read_line(&line)) {
-		double weight = weigh_line(line, &file, lines_read);
+	while (lines_next(&line)) {
+		double weight = weigh_line(&line, &file);
 		struct heap_entry entry;
 
 		if (weight == 0)
 			continue;
-		entry.key = log(draw_fraction()) / weight;
+		/* The key is negative, so the greatest is the least in magnitude. */
+		entry.key = ~rank_of_quotient(-log(1 - batch_double(rng)), weight);
 		if (filled < wanted) {
 			entry.slot = add_slot();
 			heap[entry.slot] = entry;
 			heap_raise(heap, entry.slot);
-		} else if (wanted && entry.key > heap[0].key) {
+		} else if (entry.key > heap[0].key) {
 			entry.slot = heap[0].slot;
 			heap_replace_least(heap, filled, entry);
 		} else {
@@ -121,37 +106,14 @@ static void sample_by_weight(void)
 	heap_sort(heap, filled);
 }
 
-/*
- * Each slot is a sample of one. A line taken at a total weight W must outlast a total of T with
- * chance W / T, so a slot draws the total at which it will next be replaced, and waits in the heap.
- */
-static void sample_with_replacement(void)
+static void choose_lines(void)
 {
-	volatile double total = 0; /* rounded at each step, on every CPU */
-	struct line line;
-
-	if (wanted > SIZE_MAX)
-		fail("out of memory");
-	reserve_slots((size_t)wanted);
-	while (filled < wanted) {
-		size_t slot = add_slot();
-
-		heap[slot] = (struct heap_entry){ 0, slot };
-	}
-	while (read_line(&line)) {
-		total += weigh_line(line, &file, lines_read);
-		if (!isfinite(total))
-			fail("the weights of '%s' add up to more than a double holds", file.name);
-		while (wanted && heap[0].key < total) {
-			size_t slot = heap[0].slot;
-
-			keep_line(&slots[slot], line);
-			heap_replace_least(heap, filled,
-					   (struct heap_entry){ total / draw_fraction(), slot });
-		}
-	}
-	if (wanted && total == 0)
-		fail("'%s' has no lines to repeat", file.name);
+	if (repeat_flag.value)
+		repeat_choose(rng, &file, wanted);
+	else if (weight_flag.value)
+		sample_by_weight();
+	else
+		sample_evenly();
 }
 
 static void write_slot(const struct slot *slot)
@@ -162,29 +124,30 @@ static void write_slot(const struct slot *slot)
 
 static void run_sample(char *const operands[])
 {
-	bool is_in_heap_order = weight_flag.value && !repeat_flag.value;
+	const char *delimiters = requested_delimiters(operands[0]), *mark = "";
 	struct line line;
-	const char *mark;
 
-	wanted = size_flag.value ? size_argument("count", size_flag.value, 0, UINT64_MAX) : 1;
-	weights_begin();
+	wanted = size_flag.value ? line_count_argument(size_flag.value) : 1;
+	weights_begin(delimiters);
+	/* Weights are read from between tabs unless -d says otherwise, and records must agree. */
+	if (delimiters && weight_flag.value && !delimiter_flag.value)
+		delimiters = "\t";
 	input_claim(&file, operands[0]);
 	rng = generator_open();
-	mark = lines_open(&file);
-	if (header_flag.value && read_line(&line))
+	if (wanted || header_flag.value)
+		mark = lines_open(&file, delimiters);
+	if (header_flag.value && lines_next(&line))
 		keep_line(&header, line);
-	if (repeat_flag.value)
-		sample_with_replacement();
-	else if (weight_flag.value)
-		sample_by_weight();
-	else
-		sample_evenly();
+	if (wanted)
+		choose_lines();
 
-	output_open(OUTPUT_TEXT, (double)filled, PROGRESS_ITEMS);
+	output_open(OUTPUT_TEXT, (double)(repeat_flag.value ? wanted : filled), PROGRESS_ITEMS);
 	output_write(mark, strlen(mark));
 	write_slot(&header);
+	if (repeat_flag.value)
+		repeat_write();
 	for (size_t i = 0; i < filled; i++)
-		write_slot(&slots[is_in_heap_order ? heap[i].slot : i]);
+		write_slot(&slots[weight_flag.value ? heap[i].slot : i]);
 }
 
 const struct command sample_command = {
@@ -197,7 +160,8 @@ const struct command sample_command = {
 		"are printed in random order, byte for byte.\n",
 	.examples = "  fastrand sample -n 1000 huge.log\n"
 		    "  fastrand sample -n 50 --header -d , --weight-field 3 towns.csv\n",
-	.flags = FLAGS(&size_flag, &repeat_flag, &header_flag, &weight_flag, &delimiter_flag,
+	.flags = FLAGS(&size_flag, &repeat_flag, RECORD_FLAGS, &weight_flag, &delimiter_flag,
 		       &zero_flag, GENERATOR_FLAGS),
+	.choose_value = choose_as_shuf_does,
 	.run = run_sample,
 };

@@ -4,11 +4,12 @@
 
 #include "cli/batch.h"
 #include "cli/commands/lines/lines.h"
+#include "cli/commands/lines/options.h"
 #include "cli/commands/numbers/range.h"
 #include "cli/generator.h"
 #include "cli/message.h"
 
-/* An index entry is a line's offset above its length. Long lines are measured again instead. */
+/* An index entry is a line's offset above its length. A long line's is a place in a table. */
 #define LENGTH_BITS 16
 #define LONG_LINE ((1U << LENGTH_BITS) - 1)
 #define PREFETCH_DISTANCE 16
@@ -20,46 +21,47 @@ static struct flag range_flag = { "input-range", 'i', "LO-HI",
 static struct flag echo_flag = { "echo", 'e', NULL, "The lines are the operands", NULL };
 static struct flag repeat_flag = { "repeat", 'r', NULL,
 				   "Let lines repeat; without -n there is no end", NULL };
-static struct buffer input, line_index;
+static struct buffer line_index, long_lines;
+static const uint8_t *first_line;
 
-/* With its ending. */
-static size_t measure_line(size_t offset)
+static size_t index_lines(void)
 {
-	const uint8_t *line = input.data + offset;
-	const uint8_t *end = memchr(line, zero_flag.value ? '\0' : '\n', input.len - offset);
+	struct line line;
 
-	return (size_t)(end - line) + 1;
-}
-
-static size_t index_lines(size_t offset)
-{
-	while (offset < input.len) {
+	while (lines_next(&line)) {
 		uint64_t *entry = buffer_extend(&line_index, sizeof(*entry));
-		size_t len = measure_line(offset);
 
-		*entry = (uint64_t)offset << LENGTH_BITS | (len < LONG_LINE ? len : LONG_LINE);
-		offset += len;
+		if (!first_line)
+			first_line = line.bytes;
+		if (line.len < LONG_LINE) {
+			*entry = (uint64_t)(line.bytes - first_line) << LENGTH_BITS | line.len;
+		} else {
+			*entry = (uint64_t)long_lines.len << LENGTH_BITS | LONG_LINE;
+			*(struct line *)buffer_extend(&long_lines, sizeof(line)) = line;
+		}
 	}
 	return line_index.len / sizeof(uint64_t);
+}
+
+static struct line look_up(uint64_t entry)
+{
+	size_t offset = (size_t)(entry >> LENGTH_BITS), len = entry & LONG_LINE;
+
+	if (len == LONG_LINE)
+		return *(const struct line *)(long_lines.data + offset);
+	return (struct line){ .bytes = first_line + offset, .len = len };
 }
 
 static void write_lines(const uint64_t *entries, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		size_t offset = (size_t)(entries[i] >> LENGTH_BITS), len = entries[i] & LONG_LINE;
+		struct line line = look_up(entries[i]);
 
 		if (count - i > PREFETCH_DISTANCE)
-			__builtin_prefetch(input.data +
-					   (entries[i + PREFETCH_DISTANCE] >> LENGTH_BITS));
-		output_write(input.data + offset, len == LONG_LINE ? measure_line(offset) : len);
+			__builtin_prefetch(look_up(entries[i + PREFETCH_DISTANCE]).bytes);
+		output_write(line.bytes, line.len);
 		progress_add(1);
 	}
-}
-
-static uint64_t requested_head(void)
-{
-	return head_flag.value ? size_argument("count", head_flag.value, 0, UINT64_MAX) :
-				 UINT64_MAX;
 }
 
 static void shuffle_range(uint64_t wanted)
@@ -106,9 +108,11 @@ static void write_entries(const uint64_t *entries, size_t count, char *const ope
 static void shuffle_lines(char *const operands[], uint64_t wanted)
 {
 	static struct input file = { .role = "the lines" };
-	size_t start = 0, count = 0;
+	const char *delimiters = requested_delimiters(operands[0]), *mark = "";
+	struct line header = { .bytes = (const uint8_t *)"" };
 	struct fastrand_rng *rng;
 	uint64_t *entries;
+	size_t count = 0;
 
 	if (!echo_flag.value)
 		input_claim(&file, operands[0]);
@@ -116,9 +120,11 @@ static void shuffle_lines(char *const operands[], uint64_t wanted)
 	if (echo_flag.value) {
 		for (; operands[count]; count++)
 			*(uint64_t *)buffer_extend(&line_index, sizeof(uint64_t)) = count;
-	} else {
-		start = lines_load(&file, &input);
-		count = index_lines(start);
+	} else if (wanted || header_flag.value) {
+		mark = wanted ? lines_load(&file, delimiters) : lines_open(&file, delimiters);
+		if (header_flag.value)
+			lines_next(&header);
+		count = wanted ? index_lines() : 0;
 	}
 	entries = (uint64_t *)line_index.data;
 	if (!repeat_flag.value) {
@@ -132,8 +138,8 @@ static void shuffle_lines(char *const operands[], uint64_t wanted)
 	if (wanted == UINT64_MAX && !echo_flag.value)
 		input_protect(&file);
 	output_open_lines(wanted);
-	if (start)
-		output_write(input.data, start);
+	output_write(mark, strlen(mark));
+	output_write(header.bytes, header.len);
 	if (!repeat_flag.value)
 		write_entries(entries, (size_t)wanted, operands);
 	while (repeat_flag.value && wanted--)
@@ -142,14 +148,18 @@ static void shuffle_lines(char *const operands[], uint64_t wanted)
 
 static void run_shuffle(char *const operands[])
 {
+	uint64_t wanted = head_flag.value ? line_count_argument(head_flag.value) : UINT64_MAX;
+
+	if ((range_flag.value || echo_flag.value) && (header_flag.value || csv_flag.value))
+		fail_usage("--header and --csv are for a file, not for -i or -e");
 	if (range_flag.value && (echo_flag.value || operands[0]))
 		fail_usage("-i takes the place of a file, and of -e");
 	if (!echo_flag.value && operands[0] && operands[1])
 		fail_usage("too many operands; give one file, or -e to shuffle the operands");
 	if (range_flag.value)
-		shuffle_range(requested_head());
+		shuffle_range(wanted);
 	else
-		shuffle_lines(operands, requested_head());
+		shuffle_lines(operands, wanted);
 }
 
 const struct command shuffle_command = {
@@ -161,10 +171,12 @@ const struct command shuffle_command = {
 		"Reads FILE, or standard input, and keeps every line byte for byte. -o may name\n"
 		"the input: a file is replaced only once the new one is complete.\n",
 	.examples = "  fastrand shuffle names.txt\n"
+		    "  fastrand shuffle --header towns.csv\n"
 		    "  fastrand shuffle -i 1-49 -n 6\n"
 		    "  fastrand shuffle -re heads tails -n 10\n"
 		    "  fastrand shuffle names.txt -o names.txt --seed 'trial 7'\n",
-	.flags = FLAGS(&head_flag, &range_flag, &echo_flag, &repeat_flag, &zero_flag,
+	.flags = FLAGS(&head_flag, &range_flag, &echo_flag, &repeat_flag, RECORD_FLAGS, &zero_flag,
 		       GENERATOR_FLAGS),
+	.choose_value = choose_as_shuf_does,
 	.run = run_shuffle,
 };

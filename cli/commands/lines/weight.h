@@ -6,11 +6,11 @@
 #include "cli/command.h"
 #include "cli/commands/lines/lines.h"
 
-extern struct flag weight_flag, delimiter_flag;
+extern struct flag weight_flag;
 
-/* Checks the two options. Call it first. */
-void weights_begin(void);
+/* Checks the option. Call it first. @is_csv lets quotes hold tabs too. */
+void weights_begin(bool is_csv);
 /* 1 without --weight-field, and 0 for a blank line. Exits, naming the line, if it has no weight. */
-double weigh_line(struct line line, const struct input *input, uint64_t number);
+double weigh_line(const struct line *line, const struct input *input);
 
 #endif
