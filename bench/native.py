@@ -57,6 +57,7 @@ OTHER_WORK = (
     ("NanoID", 21, ("fastrand:nanoid", "getrandom-vdso:nanoid")),
 )
 PLAIN_WORK = ("bytes", "u32", "u64")
+LONE = ("fastrand", "getrandom-syscall")
 RESISTANT = tuple(
     f"{name}/prediction-resistance"
     for name in (*(f"fastrand/{generator}" for generator in GENERATORS), "openssl-rand")
@@ -134,6 +135,9 @@ def measure() -> Iterator[Result]:
     yield from time_go("u64", 8)
     for work, size, subjects in OTHER_WORK:
         yield from compare(work, size, subjects)
+    progress("calls that come 12 ms apart")
+    for name, ns in timer("lone", 16, *LONE):
+        yield Result("lone draw", name, 16, float(ns), clock="real")
     for size in (16, 4 * KIB):
         yield from compare("prediction resistance", size, RESISTANT)
     for size, subject in SCALED:
@@ -202,6 +206,9 @@ def targets(results: Sequence[Result]) -> Iterator[Row]:
         both = (ours, size) in cost and (theirs, size) in cost
         ratio = cost[theirs, size] / cost[ours, size] if both else None
         yield verdict(f"{ours}, {size_name(size)}", theirs, target, ratio)
+    lone = {r.subject: r.ns_per_call for r in results if r.work == "lone draw"}
+    for name in LONE[:-1]:
+        yield verdict(f"{name}, a lone draw", LONE[-1], 0.667, lone[LONE[-1]] / lone[name])
     yield from rival_targets(cost)
     yield from shape_targets(results)
 
@@ -240,14 +247,14 @@ def report(results: Sequence[Result]) -> None:
     plain = [cell for cell in sized if cell[2].work == "bytes"]
     print_table("Bytes", pivot([cell for cell in plain if cell[0].count("/") < 2]))
     print_table("Implementations", pivot([cell for cell in plain if cell[0].count("/") == 2]))
-    other = [r for r in results if r.work in {work for work, _, _ in OTHER_WORK}]
+    other = [r for r in results if r.work in {"lone draw", *(row[0] for row in OTHER_WORK)}]
     print_table("Values", pivot([(r.subject.split(":")[0], r.work, r) for r in other]))
     resistant = [cell for cell in sized if cell[0] in RESISTANT]
     print_table("Prediction resistance", pivot(resistant))
     scaled = [
         (f"{r.subject}, {size_name(r.bytes)}, {r.parallel}", str(r.workers), r)
         for r in results
-        if r.clock == "real"
+        if r.parallel and r.clock == "real"
     ]
     print_table("Workers (real time, all together)", pivot(scaled))
     verdicts = list(targets(results))

@@ -25,7 +25,7 @@ static void *begin_batch(void)
 static void check_draw(int error)
 {
 	if (error)
-		fail("cannot draw random numbers: %s", generator_problem(error));
+		fail("cannot draw random numbers: %s", fastrand_strerror(error));
 }
 
 static const void *take_value(size_t size)

@@ -52,22 +52,6 @@ bool generator_is_seeded(void)
 	return seed_flag.value || seed_hex_flag.value || seed_file_flag.value;
 }
 
-const char *generator_problem(int error)
-{
-	switch (error) {
-	case -ENOSYS:
-		return "the getrandom system call is missing";
-	case -EPERM:
-		return "the getrandom system call was refused";
-	case -ETIME:
-		return "the clock cannot be read";
-	case -EBADMSG:
-		return "a cipher failed its self-test; see 'fastrand selftest'";
-	default:
-		return strerror(-error);
-	}
-}
-
 static void read_seed_file(const char *path)
 {
 	static struct input file = { .role = "the seed file" };

@@ -25,8 +25,6 @@ uint64_t requested_count(void);
 const char *requested_algorithm(void);
 
 bool generator_is_seeded(void);
-/* What a negative errno from a draw means, where strerror() would mislead. */
-const char *generator_problem(int error);
 /*
  * Makes instances that last until exit, and wipes the seed, so only one call is possible. Seeded
  * instances all give the same stream.

@@ -34,7 +34,7 @@
 	X(PREDICTION_RESISTANCE, prediction_resistance)
 
 #define FR_CAUSE_CONSTANT(constant, name) FR_CAUSE_##constant,
-enum fr_cause { FR_CAUSES(FR_CAUSE_CONSTANT) FR_CAUSE_NONE };
+enum fr_cause { FR_CAUSES(FR_CAUSE_CONSTANT) FR_CAUSE_NONE, FR_CAUSE_TICK };
 /* clang-format on */
 
 /* What one seed may serve. */

@@ -156,6 +156,12 @@ FASTRAND_API int fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
  * FASTRAND_SANDBOXED. It neither locks memory nor waits for entropy, and cannot be undone.
  */
 FASTRAND_API void fastrand_enter_sandbox(void);
+/*
+ * The same, but from then on the threads' generators make no system call except getrandom and the
+ * clocks. It maps the states of 256 threads beforehand; further threads get the kernel's bytes. For
+ * code that is never unloaded.
+ */
+FASTRAND_API void fastrand_enter_strict_sandbox(void);
 
 /* Bytes and numbers */
 
@@ -321,6 +327,9 @@ FASTRAND_API FASTRAND_CHECKED int fastrand_rng_token(struct fastrand_rng *rng, c
 /* The library's version, such as "1.2.3". */
 FASTRAND_API const char *fastrand_version(void);
 
+/* What an error that a call of this library returned means, as a phrase. Either sign will do. */
+FASTRAND_API const char *fastrand_strerror(int error);
+
 /* The generators' names, for @index from 0 until NULL. */
 FASTRAND_API const char *fastrand_algorithm_name(size_t index);
 /* The usual spelling of any name that fastrand_options takes, or NULL if it is unknown. */
@@ -341,9 +350,9 @@ FASTRAND_API const char *fastrand_algorithm_find(const char *name);
 #define FASTRAND_STATUS_BAD_ENVIRONMENT (UINT64_C(1) << 7)
 /* FASTRAND_DEVICE is neither "on" nor "off", and is ignored. */
 #define FASTRAND_STATUS_BAD_DEVICE_VARIABLE (UINT64_C(1) << 8)
-/* Once the kernel has reported a clone, no later output repeats: it is as safe as getrandom. */
+/* Wherever getrandom would differ, so does this, at most two clock ticks later. */
 #define FASTRAND_STATUS_FOLLOWS_KERNEL (UINT64_C(1) << 9)
-/* The kernel detects clones, or may, and this generator does not: getrandom is the safer. */
+/* The kernel detects clones, and this instance takes its seeds from a callback instead. */
 #define FASTRAND_STATUS_BEHIND_KERNEL (UINT64_C(1) << 10)
 
 /* When clones of this virtual machine begin to differ. */
@@ -398,7 +407,7 @@ struct fastrand_witnesses {
 /*
  * For a binding that keeps a buffer of its own. Call it before each refill, and refill from the same
  * generator. Bytes count only if, after they are copied out, each word still has its value. No word
- * tells of a fork. -ENOTSUP: the generator is stateless, so keep no buffer.
+ * tells of a fork. -ENOTSUP: there is no state or no such word, so keep no buffer.
  */
 FASTRAND_API FASTRAND_CHECKED int fastrand_get_witnesses(struct fastrand_witnesses *witnesses);
 FASTRAND_API FASTRAND_CHECKED int fastrand_rng_get_witnesses(struct fastrand_rng *rng,

@@ -4,7 +4,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 LIB_SONAME := libfastrand.so.0
-LIB_SOURCES := $(wildcard lib/*.c) $(CORE_SOURCES)
+LIB_SOURCES := $(shell sed -n 's/^.include "\(.*\)"/\1/p' lib/libfastrand.c) $(CORE_SOURCES)
 LIB_OBJECTS := $(call objects,library,$(LIB_SOURCES))
 LIB_PRODUCTS := $(BUILD)/libfastrand.so $(BUILD)/libfastrand.a
 PRODUCTS += $(LIB_PRODUCTS) $(BUILD)/fastrand.pc

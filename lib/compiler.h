@@ -20,5 +20,23 @@
 
 /* Defined in the library itself, and so reached without the global offset table. */
 #define FR_HIDDEN __attribute__((__visibility__("hidden")))
+/* A lone draw finds the caches cold, so its functions are kept together on one page. */
+#define FR_HOT __attribute__((__hot__))
+#define FR_UNUSED __attribute__((__unused__))
+
+/* In general registers, and without a call. */
+FR_INLINE void fr_xor_and_wipe(u8 *out, u8 *in, size_t len)
+{
+	for (; len >= sizeof(u64); len -= sizeof(u64), out += sizeof(u64), in += sizeof(u64)) {
+		fr_store_le64(out, fr_load_le64(out) ^ fr_load_le64(in));
+		fr_store_le64(in, 0);
+		fr_barrier();
+	}
+	for (; len; len--, out++, in++) {
+		*out ^= *in;
+		*in = 0;
+		fr_barrier();
+	}
+}
 
 #endif

@@ -51,6 +51,7 @@ int  fastrand_rng_reseed(struct fastrand_rng *rng,
          const void *additional, size_t additional_len);
 int  fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
 void fastrand_enter_sandbox(void);
+void fastrand_enter_strict_sandbox(void);
 
 int  fastrand_alphabet_new(struct fastrand_alphabet **alphabet,
          const char *characters, char *error, size_t error_size);
@@ -63,6 +64,7 @@ void   fastrand_status_init(struct fastrand_status *status, size_t size);
 size_t fastrand_nanoid_size(size_t length);
 
 const char *fastrand_version(void);
+const char *fastrand_strerror(int error);
 const char *fastrand_algorithm_name(size_t index);
 const char *fastrand_algorithm_find(const char *name);
 int  fastrand_selftest(fastrand_selftest_report *report, void *context);
@@ -78,6 +80,10 @@ are, and do not understand a shared instance.
 Each thread has a cryptographically secure generator that needs no set-up. It is
 seeded by *getrandom*(2), with bytes of */dev/fastrand* added where the module is
 loaded. The library works without the module, and needs only libc.
+
+Wherever *getrandom* would differ between two copies of a process or a machine,
+the library differs at most two clock ticks later: see COPIES. Seeded instances
+and entropy callbacks are the only exceptions.
 
 A call that returns an _int_ or an _ssize_t_ reports each failure as a negative
 errno: see ERRORS. The others cannot, so they abort the process with a line on
@@ -183,8 +189,9 @@ _buffer_size_
 
 _reseed_interval_ms_, _reseed_bytes_, _reseed_requests_
 	The most time, bytes and requests that one seed serves: by default
-	60,000, 2^30 and 2^20. They are checked before each request, so bytes that
-	are in the buffer do not expire. The clock ticks every 1 to 10 ms.
+	60,000, 2^30 and 2^20. They are checked before each request. Without a
+	callback, each clock tick also brings fresh bytes from the kernel, so the
+	interval says how often the device's bytes are added.
 
 _flags_
 	*FASTRAND_PREDICTION_RESISTANCE* keeps no buffer, and reseeds before every
@@ -200,13 +207,17 @@ _flags_
 	*fastrand_enter_sandbox* maps those pages, and from then on has every thread's
 	generator keep the same promise. It locks no memory and cannot be undone.
 
+	*fastrand_enter_strict_sandbox* is for code that is never unloaded. It also
+	maps the states of 256 threads, and from then on the threads' generators make no
+	system call but *getrandom* and *clock_gettime*. Further threads are stateless.
+
 _entropy_, _entropy_context_
 	A function _int entropy(void \*context, void \*out, size_t len)_ that writes
 	up to 256 bytes of full entropy and returns 0. Every seed then comes from it
 	alone, so it must give a child or a clone other bytes than the original. A
 	first seed asks for 48 bytes, of which the first 16 are the nonce, and a reseed
-	for 32; only a call that overlaps several forks asks for more. It is called wherever the instance is used, in several threads at
-	once if they share it.
+	for 32; only a call that overlaps several forks asks for more. It is called
+	wherever the instance is used, in several threads at once if they share it.
 
 *fastrand_rng_new* returns *-EINVAL* for a bad option, *-E2BIG* for an option of
 a later release, *-ENOTSUP* if the CPU lacks the implementation, *-EBADMSG* if
@@ -319,8 +330,8 @@ _algorithm_, _implementation_, _buffer_size_
 	What is in use.
 
 _seeds_, _generation_
-	How many seeds it has had in this process, and the module's generation at
-	the latest, or 0.
+	How many seeds it has had in this process, those of ticks included, and the
+	module's generation at the latest, or 0.
 
 _device_error_, _device_problem_
 	0 and NULL if the latest seed used the device. Otherwise a negative errno
@@ -328,7 +339,7 @@ _device_error_, _device_problem_
 	*-ECANCELED* that the environment or an option rules the device out.
 
 _clone_detection_, _clone_detection_source_, _clone_detection_problem_
-	The level (see CLONES); *none*, or which of *vmclock*, *module*, *vdso* and
+	The level (see COPIES); *none*, or which of *vmclock*, *module*, *vdso* and
 	*getrandom* it rests on; and why it is no higher, or NULL.
 
 _caveats_
@@ -337,10 +348,10 @@ _caveats_
 _flags_
 	*FASTRAND_STATUS_* followed by *SEEDED*, *DEVICE*, *GENERATION_PAGE* (it
 	follows the module's generation), *CLONES_DETECTED* (the module raises that
-	on a clone), *FOLLOWS_KERNEL* (nothing repeats once the kernel has reported a
-	clone, if it ever does), *BEHIND_KERNEL* (the kernel detects clones, or _/sys_
-	is hidden, and the generator does not), *MEMORY_LOCKED*, *PREDICTION_RESISTANCE*, *STATELESS*
-	(see SAFETY), *BAD_ENVIRONMENT* or *BAD_DEVICE_VARIABLE*.
+	on a clone), *FOLLOWS_KERNEL* (it differs wherever *getrandom* would),
+	*BEHIND_KERNEL* (the kernel detects clones, but the seeds come from a callback),
+	*MEMORY_LOCKED*, *PREDICTION_RESISTANCE*, *STATELESS* (see SAFETY),
+	*BAD_ENVIRONMENT* or *BAD_DEVICE_VARIABLE*.
 
 *fastrand_selftest* runs the known-answer test of every generator on every
 implementation. _report_, unless NULL, gets both names, the result (0,
@@ -365,12 +376,18 @@ behind the names are *fastrand_dropin_getrandom*, *fastrand_dropin_getentropy*,
 The differences: a bad pointer other than NULL gives *SIGSEGV*, not *EFAULT*; a
 signal never cuts a call short; and *getrandom* is no cancellation point.
 
-# CLONES
+# COPIES
 
-A snapshot of a virtual machine holds the key and the buffer. So once it has made
-its output, each call checks up to two _witnesses_: words of memory that change
-when the machine may have been copied. If one has changed, the call drops the
-buffer, reseeds, and makes its output again. The level depends on the witnesses:
+A snapshot of a virtual machine, or a checkpoint of a process, holds the key and
+the buffer. So no seed outlives the tick of *CLOCK_REALTIME_COARSE* in which it
+was made, which lasts 1 to 10 ms. In a later tick, the first eight calls of up to
+1 KiB are XORed with fresh bytes of *getrandom*, and cost about as much as that.
+Any other call drops the buffer and reseeds first. This holds on every kernel,
+and needs neither the module nor any privilege.
+
+Each call also checks up to two _witnesses_ once it has made its output: words of
+memory that change when the machine may have been copied. If one has changed, the
+call reseeds and makes its output again. They decide how soon clones differ:
 
 *FASTRAND_CLONES_IMMEDIATE*
 	Clones share at most the call that was in flight. This needs the
@@ -379,22 +396,17 @@ buffer, reseeds, and makes its output again. The level depends on the witnesses:
 	instruction, or the module's VMGENID.
 
 *FASTRAND_CLONES_REPORTED*
-	Clones repeat each other for a moment, as with *getrandom*(2), and then share
-	nothing. This needs a VMGENID device, and either the module or, with the
-	kernel's vmgenid driver, the vDSO *getrandom* of Linux 6.11 and later on
-	x86-64 or arm64, which takes no privilege. The module's word also changes on a resume, a feed, a forced
-	reseed and an unload.
+	Clones repeat each other for a moment, as with *getrandom*, and then share
+	nothing. This needs a VMGENID device, and the module or the kernel's vmgenid
+	driver. The module's generation, or the vDSO's from Linux 6.11 (6.12 on arm64),
+	ends the repeats at the notice itself; otherwise the next tick does.
 
 *FASTRAND_CLONES_UNDETECTED*
-	Clones may repeat what is in the buffer, and up to 100 ms of output: without
-	*CLONES_DETECTED*, a request reseeds first if its seed is that old.
+	Nothing is known to tell the kernel of a clone. Clones repeat each other for
+	as long as *getrandom* does, such as until an agent in the guest reseeds it.
 
-The place of the vDSO's word is no kernel ABI, so every refill proves it again.
-Under an unknown layout, or a time namespace that hides it, clones are not
-detected; each request then takes vDSO output as additional input, so that only
-the buffer can repeat once the kernel has reported them. Without the module, the
-level is *REPORTED* only if sysfs showed a VMGENID device when the library was
-loaded.
+The library reads the tick in place, in the vDSO's data. Where it finds none, as
+with no vDSO, each call asks the clock instead, and is slower.
 
 This udev rule lets every user read vmclock without the module:
 
@@ -404,7 +416,8 @@ This udev rule lets every user read vmclock without the module:
 _size_, call it before each refill, and refill from the same generator. Bytes
 count only if, after they are copied out, each of the two _words_ still equals its
 entry in _values_. No word tells of a fork, so keep that buffer in memory with
-*MADV_WIPEONFORK*. *-ENOTSUP* means that the generator is stateless: keep none.
+*MADV_WIPEONFORK*. *-ENOTSUP* means that there is no state, or no such words:
+keep none.
 
 # SAFETY
 
@@ -427,7 +440,7 @@ entry in _values_. No word tells of a fork, so keep that buffer in memory with
 	there is no memory, and where *MADV_WIPEONFORK* does not work (gVisor,
 	qemu-user, Linux before 4.14). After a *longjmp* out of a call, it lasts
 	until a call is made from about the same depth of the stack, or from up to
-	2 KiB above. That call also closes the device if the jump left it open.
+	2 KiB above.
 
 *Past output*
 	When a call returns, the key has moved on, and the bytes given are gone from
@@ -436,26 +449,27 @@ entry in _values_. No word tells of a fork, so keep that buffer in memory with
 	of core dumps, and wiped when its thread ends or the library is unloaded.
 
 *Resources*
-	A thread's first call maps 8 KiB, or one page if that is larger. No later
-	call allocates. States are locked in memory up to an eighth of
-	*RLIMIT_MEMLOCK*, for each copy of the library. It has no thread-local data,
-	so any number of plug-ins can link the archive. No descriptor stays open:
-	each seed opens the device and verifies it. The devices' pages stay mapped,
-	but do not keep the module loaded; a module loaded later is found at the next
-	seed. *dlclose*(3) leaves the shared library loaded.
+	A thread's first call takes 8 KiB, or one page if that is larger, from
+	mappings that hold 128 states each. No later call allocates. States are locked
+	in memory up to an eighth of *RLIMIT_MEMLOCK*, for each copy of the library, and
+	stay locked for the next thread. The library has no thread-local data, so any
+	number of plug-ins can link the archive. No descriptor stays open: a seed opens
+	the device with signals blocked, and verifies it. The devices' pages stay
+	mapped, but do not keep the module loaded; a module loaded later is found at
+	the next seed. *dlclose*(3) leaves the shared library loaded.
 
 *System calls*
 	Once the library is loaded, a *seccomp*(2) filter must allow *getrandom* and
 	*clock_gettime*, and must not kill for *mmap*, *munmap*, *madvise*, *mlock*,
-	*getpid*, the *stat* family, *openat*, *ioctl*, *read*, *close* or *writev*.
-	Loading it also takes *prlimit64* and *getdents64*, and an instance or an
-	alphabet takes whatever *malloc*(3) does.
+	*prlimit64*, *getpid*, the *stat* family, *rt_sigprocmask*, *openat*, *ioctl*,
+	*read*, *close*, *membarrier* or *write*. Loading it also takes *getdents64*,
+	and an instance or an alphabet takes whatever *malloc*(3) does.
 
 # ERRORS
 
 Any call that draws or seeds can fail in these ways. Its output is then zeros, or
-an empty string, and a later call may succeed. Release 0.1.0 aborted in these
-cases, so a program written for it must not ignore the result.
+an empty string, and a later call may succeed. *fastrand_strerror* gives a static
+phrase for any error that a call returns.
 
 [[ *Error*
 :[ *Cause*
@@ -476,7 +490,6 @@ cases, so a program written for it must not ignore the result.
 
 - What a program already holds at a snapshot is in every clone. A call that is
   disturbed by four forks or changes of a witness keeps its earlier part.
-- A process that is restored twice from one checkpoint may repeat its output.
 - Memory that could not be locked may reach swap. Hibernation writes all memory
   to disk.
 - A signal in the middle of a call saves the registers on the stack, where the
@@ -488,14 +501,10 @@ cases, so a program written for it must not ignore the result.
   (*CLONE_VM* without *CLONE_SETTLS*) are one thread to the library, as to libc,
   and must not both call it. A context that a handler switches out in mid-call
   must go on in the same thread, and keep its stack where it is.
-- To close what a *longjmp* left open, the library looks for descriptors of the
-  device that have *O_ASYNC*, which is its mark. A program must not open the
-  device with that flag, or jump out of one copy of the library while another
-  thread uses a second copy.
-- While a generator that was left in mid-seed is not used or freed, up to eight
-  such descriptors stay open, and seeds then do without the device. On a CPU with
-  no random instruction, a jump out of a stateless call can leak one for good.
-  Unloading a plug-in does not wipe another thread's state that a jump has left.
+- Unloading a plug-in does not free another thread's state that a jump has left,
+  or, in a sandbox, the states of a process whose other threads still have some.
+- After *fastrand_enter_strict_sandbox*, a process that *criu*(8) has restored
+  notices a raw *clone*(2) or *\_Fork*(3) only at the next tick.
 - A stateless call of a sandboxed instance does not notice a raw *clone*(2) or
   *\_Fork*(3) by a handler that interrupts it.
 

@@ -5,6 +5,7 @@
  * native compare BYTES SUBJECT...        CPU time of each subject that this machine can run
  * native sizes SUBJECT BYTES...          CPU time of one subject at each size
  * native scale BYTES SUBJECT WORKERS     real and CPU time, over as many threads and processes
+ * native lone BYTES SUBJECT...           real time of a call that comes 12 ms after the last
  * native implementations
  *
  * Rivals take turns in short slices, so that they meet the same clock speed and the same
@@ -32,6 +33,8 @@
 #define MAX_ROUNDS 40
 /* After which a subject with long calls stops at MIN_ROUNDS. */
 #define SUBJECT_BUDGET_NS 150e6
+#define LONE_ROUNDS 301
+#define LONE_PAUSE_US 12000
 #define SCALE_ROUNDS 11
 #define SCALE_WORK_NS 30e6
 
@@ -174,6 +177,37 @@ static void compare(const char *common, char **labels, size_t count, bool by_siz
 	free(out);
 }
 
+/* One call is too short for the CPU clock, and the real one's own cost has to come off. */
+static double time_lone_call(run_fn *run, uint8_t *out, size_t len)
+{
+	double before, start;
+
+	usleep(LONE_PAUSE_US);
+	now(CLOCK_MONOTONIC);
+	before = now(CLOCK_MONOTONIC);
+	start = now(CLOCK_MONOTONIC);
+	if (!run(out, len, 1))
+		errx(1, "a lone call failed");
+	return now(CLOCK_MONOTONIC) - start - (start - before);
+}
+
+static void compare_lone(size_t len, char **names, size_t count)
+{
+	static double costs[MAX_SUBJECTS][LONE_ROUNDS];
+	run_fn *runs[MAX_SUBJECTS];
+	uint8_t *out = new_buffer(len);
+
+	for (size_t i = 0; i < count; i++)
+		runs[i] = find_subject(names[i]);
+	for (int round = 0; round < LONE_ROUNDS; round++)
+		for (size_t i = 0; i < count; i++)
+			costs[i][round] = runs[i] ? time_lone_call(runs[i], out, len) : 0;
+	for (size_t i = 0; i < count; i++)
+		if (runs[i])
+			printf("%s %.3f\n", names[i], median(costs[i], LONE_ROUNDS));
+	free(out);
+}
+
 /* In memory that processes share. */
 static struct crew {
 	const char *name;
@@ -285,10 +319,12 @@ int main(int argc, char **argv)
 		compare(argv[2], argv + 3, (size_t)argc - 3, false);
 	else if (argc > 3 && argc - 3 <= MAX_SUBJECTS && strcmp(argv[1], "sizes") == 0)
 		compare(argv[2], argv + 3, (size_t)argc - 3, true);
+	else if (argc > 3 && argc - 3 <= MAX_SUBJECTS && strcmp(argv[1], "lone") == 0)
+		compare_lone(parse_number(argv[2], 4, 1 << 30), argv + 3, (size_t)argc - 3);
 	else if (argc == 5 && strcmp(argv[1], "scale") == 0)
 		scale(parse_number(argv[2], 4, 1 << 30), argv[3],
 		      parse_number(argv[4], 1, MAX_WORKERS));
 	else
-		errx(2, "the first word must be compare, sizes, scale or implementations");
+		errx(2, "the first word must be compare, sizes, lone, scale or implementations");
 	return 0;
 }

@@ -10,7 +10,7 @@ go-module: ## Pack the Go module, as a zip in a module proxy, into build/go/prox
 
 sync-bindings: go-shims
 go-shims:
-	@bindings/go/sync.sh $(GO_SHIMS) $(LIB_SOURCES)
+	@bindings/go/sync.sh $(GO_SHIMS) lib/libfastrand.c $(CORE_SOURCES)
 
 BINDING_LINTERS += lint-go
 lint-go:

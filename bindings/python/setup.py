@@ -24,7 +24,7 @@ def if_accepted(flag: str) -> list[str]:
 
 native = Extension(
     "libfastrand._native",
-    sorted(glob("native/*.c") + glob("library/**/*.c", recursive=True)),
+    ["library/lib/libfastrand.c", *sorted(glob("native/*.c") + glob("library/core/**/*.c", recursive=True))],
     include_dirs=["library", "library/include"],
     define_macros=[("_GNU_SOURCE", "1"), ("FASTRAND_VERSION", f'"{VERSION}"')],
     # The library's promises about its stack rest on these: lib/build.mk gives the reasons.

@@ -39,8 +39,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("libfastrand runs only on Linux".into());
     }
     println!("cargo::rerun-if-changed=c");
-    let mut sources = Vec::new();
-    find_sources(Path::new("c"), &mut sources)?;
+    let mut sources = vec![PathBuf::from("c/lib/libfastrand.c")];
+    find_sources(Path::new("c/core"), &mut sources)?;
     sources.sort();
 
     let version = format!("\"{}\"", env::var("CARGO_PKG_VERSION")?);

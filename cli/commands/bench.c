@@ -108,7 +108,7 @@ static void measure_library(const char *algorithm)
 		fail("%s", message);
 	error = fastrand_rng_get_status(source.rng, &status);
 	if (error)
-		fail("the library cannot draw: %s", generator_problem(error));
+		fail("the library cannot draw: %s", fastrand_strerror(error));
 	snprintf(source.name, sizeof(source.name), "library %s (%s)",
 		 algorithm ? algorithm : "default",
 		 algorithm ? status.implementation : status.algorithm);

@@ -30,7 +30,7 @@ def python(script, package="mocked"):
 def test_a_bit_generator_drops_its_reserve_when_a_witness_changes(witness):
     def second_draw(change):
         return python(f"""{MOCKED}
-mock.entropy_byte = mock.monotonic_ms = mock.real_ms = mock.generation = mock.vmclock = 1
+mock.entropy_byte = mock.seconds = mock.generation = mock.vmclock = 1
 bits = libfastrand.BitGenerator()
 bits.random_raw()
 mock.{witness} += {change}
@@ -49,7 +49,8 @@ for call in {[*calls, "BitGenerator()"]}:
         eval(f"libfastrand.{{call}}")
     except PermissionError as error:
         print(error)""")
-    assert output == "[Errno 1] the getrandom system call was refused\n" * (len(calls) + 1)
+    refusal = "[Errno 1] no entropy: the getrandom system call was refused\n"
+    assert output == refusal * (len(calls) + 1)
 
 
 def test_the_example():

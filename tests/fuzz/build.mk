@@ -1,6 +1,6 @@
 FUZZ_SECONDS ?= 20
 FUZZ_FOLDER := $(BUILD)/tests/fuzz
-FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/text.c common/escape.c \
+FUZZED_SOURCES := tests/fuzz/parsers.c cli/parse.c lib/api/text.c common/escape.c \
 	$(addprefix daemon/,config/config.c config/file.c config/line.c config/value.c \
 		log.c outbox.c sources/health.c thread.c)
 FUZZ_PROGRAMS := $(FUZZ_FOLDER)/test_properties $(FUZZ_FOLDER)/fuzzer
@@ -20,7 +20,7 @@ fuzz: ## Run libFuzzer on each parser for FUZZ_SECONDS (P='size config' picks so
 	done
 
 $(FUZZ_PROGRAMS): private LIBS = -lgmp -lm -pthread
-$(FUZZ_PROGRAMS): $(filter-out %/lib/text.o,$(LIB_OBJECTS))
+$(FUZZ_PROGRAMS): $(filter-out %/lib/api/text.o,$(LIB_OBJECTS))
 $(FUZZ_FOLDER)/test_properties: $(call objects,sanitized,$(FUZZED_SOURCES))
 
 $(FUZZ_FOLDER)/fuzzer $(BUILD)/obj/fuzz/%.o: private override CC := clang

@@ -75,10 +75,15 @@ class Mock(ctypes.Structure):
     _fields_ = fields(
         (c_uint64, "generation"),
         (c_uint32, "page_flags reserved"),
-        (c_int64, "entropy_byte monotonic_ms real_ms selftests_fail selftests_run raises"),
-        (c_int64, "seed_descriptor vmclock cpu_byte vdso_generation vdso_is_unknown forks"),
+        (c_int64, "entropy_byte seconds nanoseconds selftests_fail selftests_run raises"),
+        (c_int64, "seed_descriptor vmclock cpu_byte vdso_generation tick_is_hidden forks"),
         (c_int64, "fork_cannot_wipe clocks_fail entropy_error vmgenid fork_at_clock"),
+        (c_int64, "clock_step device_reads"),
     )
+
+    def wait(self, ms):
+        now = self.seconds * 10**9 + self.nanoseconds + ms * 10**6
+        self.seconds, self.nanoseconds = divmod(now, 10**9)
 
 
 # The result and the arguments of each call that has a twin.
@@ -108,6 +113,8 @@ OTHERS = {
     "rng_new": (ctypes.c_int, c_void_p, c_void_p, c_void_p, c_size_t),
     "rng_free": (None, c_void_p),
     "enter_sandbox": (None,),
+    "enter_strict_sandbox": (None,),
+    "strerror": (c_char_p, ctypes.c_int),
     "rng_generate": (ctypes.c_int, c_void_p, c_void_p, c_size_t, c_char_p, c_size_t),
     "rng_reseed": (ctypes.c_int, c_void_p, c_char_p, c_size_t),
     "rng_skip": (ctypes.c_int, c_void_p, c_uint64),

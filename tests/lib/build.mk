@@ -5,14 +5,16 @@ LIB_TESTS := $(BUILD)/tests/lib
 lib_test_objects = $(call objects,library,$(patsubst %,tests/lib/programs/%.c,$(1)))
 
 # On the shared library, as a user's program is.
-LIB_USERS := $(addprefix $(LIB_TESTS)/,jumps process sandbox steps threads)
+LIB_USERS := $(addprefix $(LIB_TESTS)/,jumps process restored sandbox steps threads)
 # On its objects, to reach inside.
-LIB_INSIDERS := $(addprefix $(LIB_TESTS)/,homes residue signals)
+LIB_INSIDERS := $(addprefix $(LIB_TESTS)/,residue slots signals)
 TEST_PRODUCTS += $(LIB_USERS) $(LIB_INSIDERS) $(addprefix $(LIB_TESTS)/,unload plugin.so \
 	libfastrand-mock.so threads-tsan)
 
 $(LIB_USERS): $(LIB_TESTS)/%: $(call lib_test_objects,% support) $(BUILD)/libfastrand.so
 	$(call link,-pthread) -L$(BUILD) -lfastrand -Wl,-rpath,$(abspath $(BUILD))
+
+$(LIB_TESTS)/restored: private LIBS = -ldl
 
 # pthread_cancel loads it. Named here, it is copied into guests too.
 $(LIB_TESTS)/threads: private LIBS = -Wl,--no-as-needed -lgcc_s
@@ -37,7 +39,7 @@ $(BUILD)/obj/tsan/%.o: %.c VERSION
 
 # The ciphers share nothing between threads, and are slow to compile again.
 $(LIB_TESTS)/threads-tsan: $(call objects,library,$(CORE_SOURCES)) \
-		$(call objects,tsan,$(wildcard lib/*.c) $(addprefix tests/lib/programs/,threads.c support.c))
+		$(call objects,tsan,$(filter lib/%,$(LIB_SOURCES)) $(addprefix tests/lib/programs/,threads.c support.c))
 	$(call link,-pthread -fsanitize=thread)
 
 $(LIB_TESTS)/test_bounds: $(call objects,sanitized,$(LIB_SOURCES))

@@ -12,13 +12,13 @@ def mocked_library(folder):
     """With known entropy, still clocks, and neither module nor vDSO."""
     library = Library.mocked(folder)
     library.mock.entropy_byte = 1
-    library.mock.monotonic_ms = library.mock.real_ms = NOW_MS
+    library.mock.wait(NOW_MS)
     return library
 
 
-def entropy(number, device=b""):
+def entropy(number, device=b"", later_ms=0):
     """The entropy input of the seed with this number."""
-    return bytes([number]) * 32 + device + (NOW_MS * 1_000_000).to_bytes(8, "little")
+    return bytes([number]) * 32 + device + ((NOW_MS + later_ms) * 1_000_000).to_bytes(8, "little")
 
 
 def instantiated(algorithm, personalization=b"", device=b""):

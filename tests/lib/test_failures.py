@@ -23,6 +23,8 @@ FAILURES = [
 def test_an_error_code_and_no_output(mocked, is_stateless, fault, value, code, _):
     setattr(mocked.mock, fault, value)
     mocked.mock.fork_cannot_wipe = is_stateless
+    # Without a device the fallback is the kernel alone, which needs no clock.
+    mocked.mock.vmclock = 1
     rng, alphabet = mocked.thread, mocked.alphabet(b"abc")
     calls = [
         lambda out: rng.fill(out, 32),
@@ -42,6 +44,14 @@ def test_an_error_code_and_no_output(mocked, is_stateless, fault, value, code, _
         assert out.value == b"" and set(out.raw) <= set(b"x\0")
     assert rng.reseed(None, 0) == -code
     assert rng.get_status(ctypes.byref(Status(ctypes.sizeof(Status)))) == -code
+
+
+def test_each_error_has_a_text_of_its_own(library):
+    names = "ENOSYS EPERM EIO ETIME EBADMSG EBUSY EINVAL ERANGE EILSEQ E2BIG ENOTSUP ENOMEM EDOM"
+    codes = [0, *(getattr(errno, name) for name in names.split())]
+    assert len({library.strerror(-code) for code in codes}) == len(codes)
+    assert all(library.strerror(code) == library.strerror(-code) for code in codes)
+    assert library.strerror(-(2**31)) == library.strerror(-errno.EDOM) == b"unknown error"
 
 
 def test_a_failure_in_mid_call_leaves_no_part_of_the_output(mocked):

@@ -17,9 +17,10 @@ RELEASED_LIST = "getrandom mmap munmap madvise mlock getpid stat openat ioctl re
 SANDBOXED_LIST = "getrandom mmap munmap madvise clock_gettime"
 
 
-def test_the_manual_adds_only_two_system_calls_to_the_released_list():
+def test_the_changelog_names_each_system_call_that_the_first_release_did_without():
+    changelog = (ROOT / "CHANGELOG.md").read_text()
     added = set(system_calls_in_manual().split()) - set(RELEASED_LIST.split())
-    assert added == {"clock_gettime", "writev"}
+    assert added and all(f"`{name}`" in changelog for name in added)
 
 
 @pytest.mark.parametrize("how", ["", "_beside_a_thread", "_without_state"])
@@ -43,8 +44,13 @@ def test_a_sandboxed_instance_keeps_its_promise(scenario):
     run(PROGRAMS / "sandbox", scenario, ALLOWED=SANDBOXED_LIST)
 
 
-def test_after_enter_sandbox_a_threads_generator_keeps_that_promise():
-    run(PROGRAMS / "sandbox", "sandboxed_threads", ALLOWED=SANDBOXED_LIST)
+@pytest.mark.parametrize("how", ["", "_beside_a_thread"])
+def test_after_enter_sandbox_a_threads_generator_keeps_that_promise(how):
+    run(PROGRAMS / "sandbox", f"sandboxed_threads{how}", ALLOWED=SANDBOXED_LIST)
+
+
+def test_a_strict_sandbox_needs_only_getrandom_and_the_clock():
+    run(PROGRAMS / "sandbox", "strictly_sandboxed_threads", ALLOWED="getrandom clock_gettime")
 
 
 def compiled(folder, *command):

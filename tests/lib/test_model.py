@@ -1,4 +1,4 @@
-"""spin checks lib/owner.pml, and must find each fault that the model can be given."""
+"""spin checks lib/draw/owner.pml, and must find each fault that the model can be given."""
 
 import subprocess
 
@@ -11,7 +11,7 @@ def search(folder, *faults):
     def run(*command):
         return subprocess.check_output(command, cwd=folder, text=True)
 
-    run("spin", *(f"-D{fault}" for fault in faults), "-a", ROOT / "lib/owner.pml")
+    run("spin", *(f"-D{fault}" for fault in faults), "-a", ROOT / "lib/draw/owner.pml")
     # Partial-order reduction is unsound with `provided` clauses.
     run("cc", "-O1", "-w", "-DSAFETY", "-DNOREDUCE", "pan.c", "-o", "pan")
     # A thread that a fork left behind never ends, so only the assertions count.
@@ -28,9 +28,11 @@ def test_no_zero_no_repeat_and_nothing_known_to_a_copy(tmp_path):
     ("fault", "assertion"),
     [
         ("TWO_STEP_CLAIM", "given"),
-        ("NO_CHECK_AFTER", "epoch_of_seed"),
-        ("ONE_WITNESS", "epoch_of_seed"),
-        ("WIPE_UNNOTICED", "epoch_of_seed"),
+        ("NO_CHECK_AFTER", "copies_at_seed"),
+        ("ONE_WITNESS", "copies_at_seed"),
+        ("WIPE_UNNOTICED", "copies_at_seed"),
+        ("NO_TICK", "copies_at_seed"),
+        ("WIPE_NOT_RENEWED", "copies_at_seed"),
     ],
 )
 def test_a_fault_is_found(tmp_path, fault, assertion):

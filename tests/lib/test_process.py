@@ -19,7 +19,7 @@ on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="written for 
     ("program", "scenario"),
     [
         (name, each)
-        for name in ("process", "threads", "signals", "homes")
+        for name in ("process", "threads", "signals", "slots")
         for each in scenarios(name)
     ],
 )
@@ -92,7 +92,7 @@ def test_a_chroot_without_the_device(tmp_path, make, error, problem):
     assert first != second
     assert status["device_error"] == -error and problem in status["device_problem"]
     assert not status["flags"] & (Flag.DEVICE | Flag.GENERATION_PAGE | Flag.STATELESS)
-    assert "checkpoint" in status["caveats"]
+    assert status["flags"] & Flag.FOLLOWS_KERNEL
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_the_stream_ignores_time_and_the_module(mocked):
     rng = mocked.new(seed="example")
     first = rng.read(100)
     mocked.mock.generation = 7
-    mocked.mock.monotonic_ms += 10**9
+    mocked.mock.wait(10**9)
     assert fingerprint(first + rng.read(200000)) == PINNED["aes256"]
     assert mocked.mock.entropy_byte == 1
 
@@ -149,8 +149,9 @@ def test_the_manuals_worked_example(library):
 def test_uuid7_takes_its_counter_and_its_end_from_the_stream(mocked):
     rng, stream = mocked.new(seed="example"), model.Stream("aes256", b"example")
     latest = counter = 0
-    for now in (1 << 40, 1 << 40, 5, (1 << 40) + 1, (1 << 40) + 1):
-        mocked.mock.real_ms = now
+    for now in (1 << 40, 1 << 40, 5000, (1 << 40) + 1, (1 << 40) + 1):
+        mocked.mock.seconds = mocked.mock.nanoseconds = 0
+        mocked.mock.wait(now)
         first, second = divmod(int.from_bytes(stream.read(16), "big"), 2**64)
         counter = first % 2**19 if now > latest else counter + 1
         latest = max(latest, now)

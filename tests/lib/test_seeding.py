@@ -9,8 +9,6 @@ from tests.lib import model
 from tests.lib.binding import ALGORITHMS, ENTROPY, PREDICTION_RESISTANCE, UNDETECTED, Flag, Status
 from tests.lib.mocked import BULK, entropy, instantiated, mocked_library, seeds_after
 
-CLONES_DETECTED = 1
-
 
 @pytest.mark.parametrize("device", [b"", b"\xdd" * 32], ids=["alone", "device"])
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -67,35 +65,18 @@ def test_reseed_requests(mocked):
     assert [seeds_after(rng, BULK) for _ in range(5)] == [1, 1, 2, 2, 3]
 
 
-@pytest.mark.parametrize("clock", ["monotonic_ms", "real_ms"])
-@pytest.mark.parametrize(
-    ("generation", "page_flags", "interval", "limit"),
-    [
-        (0, 0, 0, 100),
-        (1, 0, 0, 100),
-        (1, 0, 5000, 100),
-        (0, 0, 20, 20),
-        (1, CLONES_DETECTED, 0, 60000),
-        (1, CLONES_DETECTED, 5000, 5000),
-    ],
-)
-def test_the_age_of_a_seed(mocked, clock, generation, page_flags, interval, limit):
-    def wait(ms):
-        setattr(mocked.mock, clock, getattr(mocked.mock, clock) + ms)
+@pytest.mark.parametrize(("interval", "limit"), [(0, 60000), (20, 20), (5000, 5000)])
+def test_the_device_is_read_again_once_the_seed_is_too_old(mocked, interval, limit):
+    def reads_after(ms):
+        mocked.mock.wait(ms)
+        rng.read(BULK)
+        return mocked.mock.device_reads - first
 
-    mocked.mock.generation, mocked.mock.page_flags = generation, page_flags
-    mocked.mock.vmgenid = page_flags
-    rng = mocked.new(reseed_interval_ms=interval, buffer_size=64) if interval else mocked.thread
-    assert seeds_after(rng, BULK) == 1
-    wait(limit - 1)
-    assert seeds_after(rng, BULK) == 1
-    wait(1)
-    assert seeds_after(rng, BULK) == 2
-    wait(limit)
-    assert seeds_after(rng, 16) == 3
-    wait(-1)
-    assert seeds_after(rng, BULK) == 4
-    assert (b"100 ms" in rng.status().caveats) == (not page_flags)
+    mocked.mock.generation = 1
+    rng = mocked.new(reseed_interval_ms=interval) if interval else mocked.thread
+    rng.read(BULK)
+    first = mocked.mock.device_reads
+    assert [reads_after(ms) for ms in (limit - 1, 1, limit, -1)] == [0, 1, 2, 3]
 
 
 def test_a_new_generation_drops_a_full_buffer(mocked):
@@ -127,7 +108,7 @@ def test_a_generation_that_never_rests_cannot_hang_a_call(mocked):
 def test_a_module_that_comes_later_is_found_at_the_next_seed(mocked):
     assert not mocked.thread.status().flags & (Flag.DEVICE | Flag.GENERATION_PAGE)
     mocked.mock.generation = 9
-    mocked.mock.monotonic_ms += 100
+    mocked.mock.wait(100)
     mocked.thread.read(BULK)
     status = mocked.thread.status()
     assert (status.generation, status.device_error, status.device_problem) == (9, 0, None)
@@ -196,8 +177,7 @@ def test_bytes_made_during_a_fork_are_made_again(mocked, size):
 def test_a_fork_between_the_requests_of_a_stateless_call_is_noticed(mocked):
     mocked.mock.fork_cannot_wipe = True
     rng, expected = mocked.new(algorithm="aes256"), instantiated("aes256")
-    # The first request reads the clocks, and so does its seed.
-    mocked.mock.fork_at_clock = 3
+    mocked.mock.fork_at_clock = 2
     expected.generate(65536), expected.generate(4464)
     expected.reseed(entropy(2), b"")
     assert rng.read(70000) == expected.generate(65536) + expected.generate(4464)
@@ -274,10 +254,8 @@ def test_a_reseed_that_cannot_reach_the_state_still_counts(tmp_path, is_stateles
 
 def test_without_a_state_a_plain_draw_is_one_call_of_the_kernel(mocked):
     mocked.mock.fork_cannot_wipe = True
-    mocked.thread.read(16)
-    assert [mocked.thread.read(size) for size in (16, 4096)] == [b"\2" * 16, b"\3" * 4096]
+    assert [mocked.thread.read(size) for size in (16, 4096)] == [b"\1" * 16, b"\2" * 4096]
     assert len(set(mocked.thread.read(4097))) > 1
     assert len(set(mocked.new(personalization="mine").read(16))) > 1
     mocked.mock.vmclock = 1
-    mocked.mock.monotonic_ms += 100
     assert len(set(mocked.thread.read(16))) > 1

@@ -38,39 +38,27 @@ def test_a_change_drops_a_full_buffer(mocked, word, world, more, size):
     assert rng.read(size) == expected.generate(7168)[:size]
 
 
-def test_where_the_kernels_word_is_unknown_each_request_takes_vdso_output(mocked):
-    set_world(mocked, vdso_generation=5, vdso_is_unknown=True)
-    rng, expected = mocked.new(algorithm="aes256"), instantiated("aes256")
-    for generation in (5, 6):
-        set_world(mocked, vdso_generation=generation)
-        assert rng.read(BULK) == expected.generate(BULK, bytes([generation]) * 32)
-    expected.reseed(entropy(2), b"more")
-    assert rng.read(16, b"more") == expected.generate(16)
-    status = rng.status()
-    assert not status.flags & Flag.FOLLOWS_KERNEL and b"layout" in status.clone_detection_problem
-
-
-def test_the_kernels_word_is_dropped_on_doubt(mocked):
+def test_the_kernels_word_is_confirmed_at_every_tick(mocked):
     set_world(mocked, vdso_generation=5)
     assert mocked.thread.status().clone_detection_source == b"vdso"
-    set_world(mocked, vdso_is_unknown=True)
-    assert seeds_after(mocked.thread, BULK) == 2
-    assert mocked.thread.status().clone_detection_source == b"none"
+    set_world(mocked, vdso_generation=0)
+    mocked.mock.wait(4)
+    assert mocked.thread.status().clone_detection_source == b"getrandom"
 
 
 @pytest.mark.parametrize(
     ("world", "level", "source"),
     [
-        ({}, UNDETECTED, b"none"),
+        ({}, UNDETECTED, b"getrandom"),
         ({"generation": 1}, UNDETECTED, b"module"),
         ({"generation": 1, "page_flags": CLONES_DETECTED, "cpu_byte": 7}, REPORTED, b"module"),
-        ({"vmclock": 1}, UNDETECTED, b"vmclock"),
-        ({"vmclock": 1, "cpu_byte": 7}, IMMEDIATE, b"vmclock"),
+        ({"vmclock": 1}, UNDETECTED, b"vmclock getrandom"),
+        ({"vmclock": 1, "cpu_byte": 7}, IMMEDIATE, b"vmclock getrandom"),
         ({"vmclock": 1, "cpu_byte": 7, "vdso_generation": 1}, IMMEDIATE, b"vmclock vdso"),
         ({"vdso_generation": 1}, UNDETECTED, b"vdso"),
         ({"vdso_generation": 1, "vmgenid": 1}, REPORTED, b"vdso"),
         ({"fork_cannot_wipe": 1, "vmgenid": 1}, REPORTED, b"getrandom"),
-        ({"vmgenid": 1}, UNDETECTED, b"none"),
+        ({"vmgenid": 1}, REPORTED, b"getrandom"),
         ({"generation": 1, "page_flags": CLONES_DETECTED, "vmgenid": 1}, REPORTED, b"module"),
         ({"vmclock": 1, "generation": 1, "page_flags": 1}, UNDETECTED, b"vmclock module"),
         (
@@ -86,6 +74,7 @@ def test_status_claims_no_more_than_holds(mocked, world, level, source):
     assert (status.clone_detection, status.clone_detection_source) == (level, source)
     assert (status.clone_detection_problem is None) == (level == IMMEDIATE)
     assert (b"Clones" in status.caveats) == (level != IMMEDIATE)
+    assert Flag(status.flags) & (Flag.FOLLOWS_KERNEL | Flag.BEHIND_KERNEL) == Flag.FOLLOWS_KERNEL
 
 
 def test_an_unload_brings_a_seed_and_the_next_best_witness(mocked):
@@ -105,7 +94,7 @@ def test_devices_can_be_turned_off(mocked, monkeypatch, how):
     rng = mocked.new(algorithm="aes256", flags=NO_DEVICE * (how == "flag"))
     assert rng.read(BULK) == instantiated("aes256").generate(BULK)
     status = rng.status()
-    assert (status.device_error, status.clone_detection_source) == (-errno.ECANCELED, b"none")
+    assert (status.device_error, status.clone_detection_source) == (-errno.ECANCELED, b"getrandom")
     assert bool(mocked.thread.status().flags & Flag.DEVICE) == (how == "flag")
 
 
@@ -117,7 +106,13 @@ def test_a_mistyped_variable_is_reported_and_ignored(mocked, monkeypatch):
 
 @pytest.mark.parametrize(
     ("word", "other"),
-    [("generation", "vmclock"), ("vmclock", "generation"), ("vdso_generation", "cpu_byte")],
+    [
+        ("generation", "vmclock"),
+        ("vmclock", "generation"),
+        ("vdso_generation", "cpu_byte"),
+        ("nanoseconds", "generation"),
+        ("seconds", "cpu_byte"),
+    ],
 )
 def test_a_binding_can_watch_the_same_words(mocked, word, other):
     set_world(mocked, **{word: 5, other: 9})
@@ -131,7 +126,11 @@ def test_a_binding_can_watch_the_same_words(mocked, word, other):
 def test_witnesses_where_there_are_none(mocked):
     assert mocked.new().witnesses().hold() and mocked.new(seed="x").witnesses().hold()
     assert mocked.get_witnesses(ctypes.byref(Witnesses(8))) == -errno.EINVAL
-    set_world(mocked, fork_cannot_wipe=True)
+
+
+@pytest.mark.parametrize("lack", ["fork_cannot_wipe", "tick_is_hidden"])
+def test_a_binding_is_told_when_it_may_keep_no_buffer(mocked, lack):
+    set_world(mocked, **{lack: True})
     with pytest.raises(OSError) as refusal:
         mocked.thread.witnesses()
     assert refusal.value.errno == errno.ENOTSUP

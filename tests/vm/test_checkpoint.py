@@ -1,7 +1,5 @@
 """CRIU checkpoints and restores a process that uses the library, while the module is loaded."""
 
-import json
-
 import pytest
 
 from tests.lib.binding import PROGRAMS
@@ -10,12 +8,14 @@ from tests.vm.targets import TARGETS
 
 pytestmark = pytest.mark.slow
 
+SHOWN = 500
+SOURCES = ["getrandom", "thread", "instance", "sandbox"]
 START = """
     rm -rf /tmp/images /tmp/go /tmp/out; mkdir /tmp/images
-    {environment} setsid steps {first} draw await=/tmp/go draw </dev/null >/tmp/out 2>/dev/null &
+    {environment} setsid restored {arguments} </dev/null >/tmp/out 2>/dev/null &
     until [ -s /tmp/out ]; do sleep 0.05; done
 """
-DUMP = "criu dump -v1 -D /tmp/images -t $(pidof steps)"
+DUMP = "criu dump -v1 -D /tmp/images -t $(pidof restored)"
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def guest():
     target = TARGETS["6.1"]
     need_option(target.kernel, "CHECKPOINT_RESTORE")
     image = target.image()
-    image.add_program(PROGRAMS / "steps")
+    image.add_program(PROGRAMS / "restored")
     image.add_program("criu")
     image.add_modules("veth", "tun", "unix_diag", "netlink_diag", "nf_tables")
     with target.boot(image) as running:
@@ -32,19 +32,32 @@ def guest():
         yield running
 
 
-@pytest.mark.parametrize(
-    ("environment", "first"), [("FASTRAND_DEVICE=off", ""), ("", "instance-without-device")]
-)
-def test_without_devices_a_process_is_restored_and_draws_on(guest, environment, first):
-    guest.run(START.format(environment=environment, first=first))
-    guest.run(f"{DUMP}; while pidof steps; do sleep 0.05; done; : >/tmp/go")
-    guest.run("criu restore -v1 -D /tmp/images")
-    before, after = map(json.loads, guest.run("cat /tmp/out").splitlines())
-    assert before != after and int(after, 16)
+def checkpoint(guest, arguments):
+    guest.run(START.format(environment="FASTRAND_DEVICE=off", arguments=arguments))
+    guest.run(f"{DUMP}; while pidof restored; do sleep 0.05; done; : >/tmp/go")
+
+
+def draws_after_a_restore(guest):
+    command = "echo ready >/tmp/out; criu restore -v1 -D /tmp/images >/dev/null; tail -n +2 /tmp/out"
+    return guest.run(command).split()
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_two_restores_share_nothing(guest, source):
+    checkpoint(guest, f"{source} none 0")
+    assert len({*draws_after_a_restore(guest), *draws_after_a_restore(guest)}) == 2 * SHOWN
+
+
+@pytest.mark.parametrize("draws_between", [0, 1, 3000])
+@pytest.mark.parametrize("copy", ["fork", "_Fork", "clone-raw"])
+@pytest.mark.parametrize("source", SOURCES[:3])
+def test_a_restored_process_and_its_child_share_nothing(guest, source, copy, draws_between):
+    checkpoint(guest, f"{source} {copy} {draws_between}")
+    assert len(set(draws_after_a_restore(guest))) == 2 * SHOWN
 
 
 def test_with_the_modules_page_mapped_criu_refuses(guest):
-    guest.run(START.format(environment="", first=""))
+    guest.run(START.format(environment="", arguments="thread none 0"))
     result = guest.attempt(DUMP)
     guest.run(": >/tmp/go")
     assert result.status != 0 and "mapping" in result.output

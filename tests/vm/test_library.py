@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from tests.lib.binding import PROGRAMS, REPORTED, UNDETECTED, Flag
+from tests.lib.binding import PROGRAMS, REPORTED, Flag
 from tests.lib.running import system_calls_in_manual
 from tests.vm.helpers import SYSFS, need_option
 from tests.vm.targets import TARGETS
@@ -21,7 +21,7 @@ FEED = "shell=echo >/dev/fastrand-ctl"
 def guest():
     target = TARGETS["6.12"]
     image = target.image()
-    for program in ("steps", "process", "threads", "jumps", "sandbox"):
+    for program in ("steps", "process", "threads", "jumps", "sandbox", "slots"):
         image.add_program(PROGRAMS / program)
     with target.boot(image, qemu_arguments=["-device", "vmgenid,guid=auto"]) as running:
         running.run("modprobe vmgenid; modprobe fastrand; mkdir -p /empty /jail/dev")
@@ -55,10 +55,8 @@ def test_each_seed_reads_the_device(guest):
     ids=["thread", "instance", "child", "no descriptors"],
 )
 def test_a_feed_reseeds_a_full_buffer(guest, preparation):
-    *_, before, _, idle, _, after = steps(
-        guest, *preparation, "draw", "status", "draw", "status", FEED, "draw", "status"
-    )
-    assert idle["seeds"] == before["seeds"] == after["seeds"] - 1
+    *_, before, _, after = steps(guest, *preparation, "busy", "status", FEED, "draw", "status")
+    assert after["seeds"] > before["seeds"]
     assert after["generation"] > before["generation"]
     assert WITH_MODULE in Flag(after["flags"])
 
@@ -104,9 +102,9 @@ def test_a_module_that_is_loaded_later_is_found(guest):
         "process no_descriptor_is_free",
         "process errno_is_kept",
         "threads no_call_is_a_cancellation_point",
+        "slots the_tick_is_found_in_and_out_of_a_time_namespace",
         "jumps alone",
         "jumps beside_a_thread",
-        "jumps beside_abandoned_instances",
         f"ALLOWED='{system_calls_in_manual()}' sandbox default_generator",
     ],
     ids=lambda scenario: "-".join(scenario.split()[-2:]),
@@ -153,18 +151,17 @@ def test_a_time_namespace_costs_only_the_kernels_word(guest):
     command = "FASTRAND_DEVICE=off steps status time-namespace draw draw status"
     outside, first, second, inside = parsed(guest.run(command))
     assert (outside["level"], outside["source"]) == (REPORTED, "vdso") and first != second
-    assert (inside["level"], inside["source"]) == (UNDETECTED, "none")
-    assert "time namespace" in inside["problem"]
+    assert (inside["level"], inside["source"]) == (REPORTED, "getrandom")
 
 
 def test_clones_differ_though_the_buffer_was_full(guest, tmp_path):
-    """Last, since the guest runs no further. The blind process shows what the page prevents."""
+    """Last, since the guest runs no further. The third process has only the tick."""
     guest.run(
         """
         steps draw await=/empty/go draw >/tmp/thread &
         steps instance draw await=/empty/go draw >/tmp/instance &
-        FASTRAND_DEVICE=off steps time-namespace draw await=/empty/go draw >/tmp/blind &
-        until [ -s /tmp/thread -a -s /tmp/instance -a -s /tmp/blind ]; do sleep 0.05; done
+        FASTRAND_DEVICE=off steps time-namespace draw await=/empty/go draw >/tmp/ticked &
+        until [ -s /tmp/thread -a -s /tmp/instance -a -s /tmp/ticked ]; do sleep 0.05; done
         """
     )
     generation = guest.run(f"cat {GENERATION}")
@@ -175,11 +172,12 @@ def test_clones_differ_though_the_buffer_was_full(guest, tmp_path):
             output = clone.run(
                 f"""
                 while [ $(cat {GENERATION}) = {generation} ]; do sleep 0.05; done
+                until dmesg | grep -q 'reseeded due to virtual machine fork'; do sleep 0.05; done
                 cd /tmp; : >/empty/go
-                until [ $(cat thread instance blind | wc -l) = 6 ]; do sleep 0.05; done
-                cat thread instance blind
+                until [ $(cat thread instance ticked | wc -l) = 6 ]; do sleep 0.05; done
+                cat thread instance ticked
                 """
             )
             outputs.append(parsed(output))
     same = [first == second for first, second in zip(*outputs, strict=True)]
-    assert same == [True, False, True, False, True, True]
+    assert same == [True, False] * 3

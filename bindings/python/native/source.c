@@ -19,29 +19,13 @@ bool watch_forks(void)
 	return succeeded(-pthread_atfork(NULL, NULL, number_child));
 }
 
-static const char *describe_error(int err)
-{
-	switch (err) {
-	case -ENOSYS:
-		return "the getrandom system call is missing";
-	case -EPERM:
-		return "the getrandom system call was refused";
-	case -ETIME:
-		return "the clock cannot be read";
-	case -EBADMSG:
-		return "a cipher failed its self-test";
-	default:
-		return strerror(-err);
-	}
-}
-
 bool succeeded(int err)
 {
 	PyObject *arguments;
 
 	if (!err)
 		return true;
-	arguments = Py_BuildValue("(is)", -err, describe_error(err));
+	arguments = Py_BuildValue("(is)", -err, fastrand_strerror(err));
 	if (arguments)
 		PyErr_SetObject(PyExc_OSError, arguments);
 	Py_XDECREF(arguments);

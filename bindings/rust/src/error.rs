@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 //! The library's errno values, as an error type.
 
-use std::ffi::c_int;
+use crate::ffi;
+use std::ffi::{CStr, c_int};
 use std::{fmt, io};
 
 /// Why a call failed. Its text names the cause.
@@ -13,8 +14,6 @@ pub struct Error {
 
 impl Error {
     pub(crate) const EINVAL: i32 = 22;
-    const ETIME: i32 = 62;
-    const EBADMSG: i32 = 74;
 
     #[cold]
     pub(crate) fn new(errno: i32, message: &str) -> Self {
@@ -33,15 +32,12 @@ impl Error {
 
     #[cold]
     fn from_errno(errno: i32, action: &str) -> Self {
-        let os = io::Error::from_raw_os_error(errno);
-        let cause = match os.kind() {
-            io::ErrorKind::PermissionDenied => "the getrandom system call was refused: ",
-            io::ErrorKind::Unsupported => "the getrandom system call is missing: ",
-            _ if errno == Self::ETIME => "a clock cannot be read: ",
-            _ if errno == Self::EBADMSG => "the cipher failed its self-test: ",
-            _ => "",
-        };
-        Self::new(errno, &format!("cannot {action}: {cause}{os}"))
+        // SAFETY: for any value the library returns a static string with a NUL.
+        let cause = unsafe { CStr::from_ptr(ffi::fastrand_strerror(errno)) };
+        Self::new(
+            errno,
+            &format!("cannot {action}: {}", cause.to_string_lossy()),
+        )
     }
 
     /// The errno, as ERRORS in libfastrand(3) lists them.

@@ -30,6 +30,7 @@ pub struct Options {
 }
 
 unsafe extern "C" {
+    pub fn fastrand_strerror(error: c_int) -> *const c_char;
     pub fn fastrand_fill(out: *mut u8, len: usize) -> c_int;
     pub fn fastrand_rng_new(
         rng: *mut *mut Instance,

@@ -27,7 +27,7 @@ void new_seed_make(const char *path)
 		     path);
 	error = fastrand_token(text, FASTRAND_TOKEN_SIZE);
 	if (error)
-		fail("cannot make a seed: %s", generator_problem(error));
+		fail("cannot make a seed: %s", fastrand_strerror(error));
 	/* A copy, since the flag's value is wiped once it is used. */
 	seed_flag.value = memcpy(text + FASTRAND_TOKEN_SIZE, text, FASTRAND_TOKEN_SIZE);
 }

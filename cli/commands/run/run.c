@@ -92,7 +92,7 @@ static const char *find_why_kernel_is_safer(void)
 	int error = fastrand_get_status(&status);
 
 	if (error)
-		return generator_problem(error);
+		return fastrand_strerror(error);
 	if (!(status.flags & FASTRAND_STATUS_BEHIND_KERNEL))
 		return NULL;
 	return format_text("it can detect clones of this machine and the library cannot (%s)",

@@ -183,6 +183,6 @@ size_t draw_characters(struct fastrand_rng *rng, char *out, size_t size,
 	ssize_t len = fastrand_rng_nanoid(rng, out, size, alphabet, length);
 
 	if (len < 0)
-		fail("cannot draw characters: %s", generator_problem((int)len));
+		fail("cannot draw characters: %s", fastrand_strerror((int)len));
 	return (size_t)len;
 }

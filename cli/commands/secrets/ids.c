@@ -82,7 +82,7 @@ static size_t make_token(struct fastrand_rng *rng, char *out, size_t size, const
 
 	(void)context;
 	if (error)
-		fail("cannot make a token: %s", generator_problem(error));
+		fail("cannot make a token: %s", fastrand_strerror(error));
 	return size - 1;
 }
 

@@ -59,7 +59,7 @@ json_t *examine_library(struct report *report)
 	else if (error)
 		report_problem(report, "library-unseeded",
 			       "strace -e trace=getrandom fastrand uuid",
-			       "The library cannot draw: %s.", generator_problem(error));
+			       "The library cannot draw: %s.", fastrand_strerror(error));
 	if (error)
 		return json_pack("{s:s}", "version", fastrand_version());
 	check_flags(report, status.flags);

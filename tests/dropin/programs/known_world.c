@@ -5,6 +5,5 @@
 __attribute__((constructor(102))) static void fix_the_world(void)
 {
 	mock.entropy_byte = 1;
-	mock.monotonic_ms = 1;
-	mock.real_ms = 1;
+	mock.seconds = 1;
 }

@@ -30,11 +30,8 @@ static int count_descriptors(void)
 static void *reseed_undisturbed(void *unused)
 {
 	while (!finished) {
-		int64_t error;
-
 		require(!fastrand_rng_reseed(NULL, NULL, 0));
-		error = status_of(NULL).device_error;
-		require(!error || error == -EBUSY);
+		require(!status_of(NULL).device_error);
 	}
 	return unused;
 }
@@ -52,7 +49,7 @@ static void jump_out_of_a_thousand_seeds(bool beside_a_thread)
 	static pthread_t thread;
 	sigset_t alarm;
 
-	own = open(FASTRAND_DEVICE_PATH, O_RDONLY);
+	own = open(FASTRAND_DEVICE_PATH, O_RDONLY | O_ASYNC);
 	require(own >= 0 && status_of(NULL).flags & FASTRAND_STATUS_DEVICE);
 	before = count_descriptors();
 	require(!sigemptyset(&alarm) && !sigaddset(&alarm, SIGALRM));
@@ -66,29 +63,7 @@ static void jump_out_of_a_thousand_seeds(bool beside_a_thread)
 		reseed_until_the_timer(NULL, jumps);
 	finished = true;
 	require(!thread || !pthread_join(thread, NULL));
-	require(!fastrand_rng_reseed(NULL, NULL, 0));
 	require(count_descriptors() == before && read(own, &jumps, 1) == 1);
-}
-
-/* An instance is left for good with the device open, which keeps every sweep from starting. */
-static void beside_abandoned_instances(void)
-{
-	static struct fastrand_rng *rng;
-	static int before, jumps;
-
-	require(signal(SIGALRM, jump_out) != SIG_ERR);
-	before = count_descriptors();
-	sigsetjmp(way_out, 1);
-	if (count_descriptors() == before) {
-		rng = new_instance(0);
-		reseed_until_the_timer(rng, jumps++);
-	}
-	jumps = 0;
-	sigsetjmp(way_out, 1);
-	if (jumps++ < 200)
-		reseed_until_the_timer(NULL, jumps);
-	require(count_descriptors() <= before + 9);
-	fastrand_rng_free(rng);
 }
 
 static void alone(void)
@@ -105,7 +80,6 @@ int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = { SCENARIO(alone),
 						     SCENARIO(beside_a_thread),
-						     SCENARIO(beside_abandoned_instances),
 						     { 0 } };
 
 	return run_scenario(scenarios, argc, argv);

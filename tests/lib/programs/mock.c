@@ -7,27 +7,23 @@
 #include <unistd.h>
 
 #include "core/selftest.h"
-#include "lib/device.h"
-#include "lib/forks.h"
-#include "lib/kernel.h"
-#include "lib/memory.h"
-#include "lib/processor.h"
-#include "lib/vdso.h"
-#include "lib/vmgenid.h"
+#include "lib/draw/forks.h"
+#include "lib/draw/memory.h"
+#include "lib/seed/kernel.h"
+#include "lib/seed/vdso.h"
 
 /* The build wraps each name that it finds here. */
 #define WRAP(name) extern __typeof__(name) __real_##name, __wrap_##name
 WRAP(clock_gettime);
 WRAP(fr_cpu_random);
-WRAP(fr_devices_visit);
+WRAP(fr_devices_read);
+WRAP(fr_find_tick);
 WRAP(fr_forked_since);
 WRAP(fr_kernel_entropy);
 WRAP(fr_kernel_reports_clones);
+WRAP(fr_map_secret);
 WRAP(fr_module_page);
 WRAP(fr_selftest);
-WRAP(fr_state_map);
-WRAP(fr_vdso_draw);
-WRAP(fr_vdso_exists);
 WRAP(fr_vdso_generation);
 WRAP(fr_vmclock_word);
 
@@ -45,18 +41,26 @@ static void fork_and_wait(void)
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 {
-	bool real = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
-	int64_t ms = real ? mock.real_ms : mock.monotonic_ms;
-
 	if (mock.clocks_fail)
 		return -1;
-	/* Between two requests, which is where the coarse clock is read. */
-	if (clock == CLOCK_REALTIME_COARSE && mock.fork_at_clock && !--mock.fork_at_clock)
-		fork_and_wait();
-	if (!ms)
+	if (clock == CLOCK_REALTIME_COARSE) {
+		mock.nanoseconds += mock.clock_step;
+		if (mock.fork_at_clock && !--mock.fork_at_clock)
+			fork_and_wait();
+	}
+	if (!mock.seconds)
 		return __real_clock_gettime(clock, now);
-	*now = (struct timespec){ ms / 1000, ms % 1000 * 1000000 };
+	*now = (struct timespec){ (time_t)mock.seconds, (long)mock.nanoseconds };
 	return 0;
+}
+
+const volatile struct fr_tick *__wrap_fr_find_tick(const volatile u64 **guard, bool may_search)
+{
+	*guard = NULL;
+	if (mock.tick_is_hidden)
+		return NULL;
+	return mock.seconds ? (const volatile struct fr_tick *)&mock.seconds :
+			      __real_fr_find_tick(guard, may_search);
 }
 
 static bool module_is_loaded(void)
@@ -64,10 +68,11 @@ static bool module_is_loaded(void)
 	return mock.page.generation && !(mock.page.flags & FASTRAND_PAGE_UNLOADED);
 }
 
-int __wrap_fr_devices_visit(const void *user, u8 *out, size_t len)
+int __wrap_fr_devices_read(u8 *out, size_t len)
 {
 	if (!module_is_loaded())
-		return mock.entropy_byte ? -ENOENT : __real_fr_devices_visit(user, out, len);
+		return mock.entropy_byte ? -ENOENT : __real_fr_devices_read(out, len);
+	mock.device_reads++;
 	if (len)
 		memset(out, 0xdd, len);
 	return 0;
@@ -95,24 +100,11 @@ bool __wrap_fr_cpu_random(u8 out[FR_CPU_RANDOM_SIZE])
 	return mock.cpu_byte;
 }
 
-bool __wrap_fr_vdso_exists(void)
-{
-	return mock.entropy_byte ? mock.vdso_generation : __real_fr_vdso_exists();
-}
-
-bool __wrap_fr_vdso_draw(void *state, u8 *out, size_t len)
+const volatile u64 *__wrap_fr_vdso_generation(void)
 {
 	if (!mock.entropy_byte)
-		return __real_fr_vdso_draw(state, out, len);
-	memset(out, (u8)mock.vdso_generation, len);
-	return true;
-}
-
-const volatile u64 *__wrap_fr_vdso_generation(void *state)
-{
-	if (!mock.entropy_byte)
-		return __real_fr_vdso_generation(state);
-	return mock.vdso_is_unknown ? NULL : &mock.vdso_generation;
+		return __real_fr_vdso_generation();
+	return mock.vdso_generation ? &mock.vdso_generation : NULL;
 }
 
 bool __wrap_fr_kernel_reports_clones(void)
@@ -120,16 +112,16 @@ bool __wrap_fr_kernel_reports_clones(void)
 	return mock.entropy_byte ? mock.vmgenid : __real_fr_kernel_reports_clones();
 }
 
-bool __wrap_fr_forked_since(unsigned long mark)
+bool __wrap_fr_forked_since(unsigned long ended_then)
 {
-	return mock.forks ? mock.forks-- : __real_fr_forked_since(mark);
+	return mock.forks ? mock.forks-- : __real_fr_forked_since(ended_then);
 }
 
-int __wrap_fr_state_map(struct fr_state **state, size_t buffer_size, bool wipe_on_fork)
+int __wrap_fr_map_secret(u8 **memory, size_t size, bool wipe_on_fork)
 {
 	if (wipe_on_fork && mock.fork_cannot_wipe)
 		return -ENOTSUP;
-	return __real_fr_state_map(state, buffer_size, wipe_on_fork);
+	return __real_fr_map_secret(memory, size, wipe_on_fork);
 }
 
 int __wrap_fr_kernel_entropy(u8 *out, size_t len)

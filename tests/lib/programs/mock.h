@@ -12,9 +12,8 @@ struct mock {
 	struct fastrand_page page;
 	/* Not 0: the kernel's next seed is this byte repeated, and the one after is one higher. */
 	int64_t entropy_byte;
-	/* Not 0: what the clocks say. */
-	int64_t monotonic_ms;
-	int64_t real_ms;
+	/* Not 0: what the clocks say, and the tick that is read in place. */
+	uint64_t seconds, nanoseconds;
 	/* So many of the next self-tests give a wrong answer. */
 	int64_t selftests_fail;
 	int64_t selftests_run;
@@ -28,9 +27,9 @@ struct mock {
 	int64_t cpu_byte;
 	/* Not 0: the kernel's generation. Otherwise, with known entropy, the vDSO has no getrandom. */
 	uint64_t vdso_generation;
-	/* The generation cannot be found. The vDSO gives its low byte, repeated. */
-	int64_t vdso_is_unknown;
-	/* So many of the next requests overlap a fork. */
+	/* The tick cannot be read in place. */
+	int64_t tick_is_hidden;
+	/* So many of the next looks for a fork find one. */
 	int64_t forks;
 	int64_t fork_cannot_wipe;
 	int64_t clocks_fail;
@@ -38,8 +37,11 @@ struct mock {
 	int64_t entropy_error;
 	/* With known entropy: whether the kernel's vmgenid driver is bound. */
 	int64_t vmgenid;
-	/* Not 0: the process forks at this reading of the coarse clocks, counted from now. */
+	/* Not 0: the process forks at this reading of the coarse clock, counted from now. */
 	int64_t fork_at_clock;
+	/* Each reading of the coarse clock moves it on by so many nanoseconds. */
+	int64_t clock_step;
+	int64_t device_reads;
 };
 
 extern __attribute__((__visibility__("default"))) volatile struct mock mock;

@@ -7,12 +7,6 @@
 
 #include "support.h"
 
-/* No handler of pthread_atfork runs, and libc does not know. */
-static pid_t raw_clone(void)
-{
-	return (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
-}
-
 /* Children and grandchildren, each made while the buffer is full. */
 static void draw_in_family(struct fastrand_rng *rng, pid_t (*copy)(void), int generations)
 {
@@ -125,9 +119,8 @@ static void *draw_without_memory(void *unused)
 	return unused;
 }
 
-static void no_memory_for_a_new_thread(void)
+static void no_memory_for_the_first_slot(void)
 {
-	draw_and_record(NULL, 16);
 	run_thread(draw_without_memory, NULL);
 }
 
@@ -194,14 +187,14 @@ static bool heap_is_forbidden;
 GUARD(malloc, (size_t size), (size))
 GUARD(calloc, (size_t count, size_t size), (count, size))
 
-static void a_thread_takes_8_kib_once(void)
+static void only_the_first_call_maps_memory(void)
 {
 	long before, page_kib = sysconf(_SC_PAGESIZE) / 1024;
 
 	heap_is_forbidden = true;
 	before = status_kib("VmData:");
 	fastrand_u32();
-	require(status_kib("VmData:") - before == (page_kib > 8 ? page_kib : 8));
+	require(status_kib("VmData:") - before == 128 * (page_kib > 8 ? page_kib : 8));
 	heap_is_forbidden = false;
 
 	/* So that even a short-lived mapping shows. */
@@ -285,10 +278,10 @@ int main(int argc, char **argv)
 		SCENARIO(wipe_on_fork_is_refused),
 		SCENARIO(wipe_on_fork_is_silently_ignored),
 		SCENARIO(a_seeded_instance_carries_on_in_a_child),
-		SCENARIO(no_memory_for_a_new_thread),
+		SCENARIO(no_memory_for_the_first_slot),
 		SCENARIO(no_descriptor_is_free),
 		SCENARIO(errno_is_kept),
-		SCENARIO(a_thread_takes_8_kib_once),
+		SCENARIO(only_the_first_call_maps_memory),
 		SCENARIO(state_is_locked_and_not_dumped),
 		SCENARIO(an_eighth_of_the_lock_limit_is_taken),
 		SCENARIO(a_refused_lock_is_reported),

@@ -6,8 +6,8 @@
 #include <signal.h>
 #include <sys/syscall.h>
 
-#include "lib/claim.h"
-#include "lib/thread.h"
+#include "lib/draw/claim.h"
+#include "lib/draw/thread.h"
 #include "mock.h"
 #include "support.h"
 
@@ -76,6 +76,25 @@ static void refill(void)
 	draw(64);
 }
 
+static void lone_draw(void)
+{
+	fastrand_u32();
+	reveal(fr_unused_bytes(fr_thread_rng()->state, fr_available(fr_thread_rng()->state)), 64);
+	mock.nanoseconds++;
+	mock.seed_descriptor = STDOUT_FILENO;
+	draw(64);
+}
+
+static void new_tick(void)
+{
+	fastrand_u32();
+	reveal_key();
+	reveal(fr_unused_bytes(fr_thread_rng()->state, 64), 64);
+	mock.nanoseconds++;
+	mock.seed_descriptor = STDOUT_FILENO;
+	draw(2048);
+}
+
 static void bulk(void)
 {
 	fastrand_u32();
@@ -118,7 +137,7 @@ static void words_behind_a_nanoid(void)
 
 static void call_without_state(void)
 {
-	fr_thread_rng()->owner = FR_OWNED_FOR_GOOD;
+	fr_thread_rng()->owner = FR_LOCKED_FOR_EVER;
 	mock.seed_descriptor = STDOUT_FILENO;
 	draw(8192);
 }
@@ -161,6 +180,8 @@ int main(int argc, char **argv)
 		SCENARIO(first_call),
 		SCENARIO(small_calls),
 		SCENARIO(refill),
+		SCENARIO(lone_draw),
+		SCENARIO(new_tick),
 		SCENARIO(bulk),
 		SCENARIO(one_bulk_request),
 		SCENARIO(reseed),
@@ -182,6 +203,8 @@ int main(int argc, char **argv)
 	signal(SIGUSR1, ignore);
 	/* What the library would free, the search still sees. */
 	refuse_system_call(SYS_munmap, 0);
+	/* Or a tick could change which way a scenario takes. */
+	mock.seconds = 1;
 	scenario->run();
 	kill(self, SIGSTOP);
 	kill(self, SIGUSR1);

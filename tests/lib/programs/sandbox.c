@@ -15,7 +15,8 @@ static const struct {
 	int number;
 } calls[] = {
 	CALL(getrandom), CALL(mmap), CALL(munmap), CALL(madvise), CALL(mlock), CALL(getpid),
-	CALL(openat), CALL(ioctl), CALL(read), CALL(close), CALL(clock_gettime), CALL(writev),
+	CALL(openat), CALL(ioctl), CALL(read), CALL(close), CALL(clock_gettime), CALL(write),
+	CALL(membarrier), CALL(prlimit64), CALL(rt_sigprocmask),
 	{ "stat", SYS_newfstatat }, { "stat", SYS_fstat },
 	/* The test's own way out. */
 	{ "", SYS_exit_group },
@@ -48,7 +49,7 @@ static void enter_sandbox(void)
 
 static void *draw_and_stay(void *drawn)
 {
-	fastrand_u32();
+	use_every_call(NULL);
 	*(volatile bool *)drawn = true;
 	for (;;)
 		pause();
@@ -59,7 +60,9 @@ static void *draw_and_stay(void *drawn)
 static void default_generator(void)
 {
 	enter_sandbox();
-	use_every_call(NULL);
+	/* Into further ticks, each of which has work of its own. */
+	for (int i = 0; i < 200; i++)
+		use_every_call(NULL);
 	exit(0);
 }
 
@@ -83,6 +86,18 @@ static void sandboxed_threads(void)
 {
 	fastrand_enter_sandbox();
 	default_generator();
+}
+
+static void sandboxed_threads_beside_a_thread(void)
+{
+	fastrand_enter_sandbox();
+	default_generator_beside_a_thread();
+}
+
+static void strictly_sandboxed_threads(void)
+{
+	fastrand_enter_strict_sandbox();
+	default_generator_beside_a_thread();
 }
 
 static void failure(void)
@@ -124,6 +139,8 @@ int main(int argc, char **argv)
 		SCENARIO(default_generator_without_state),
 		SCENARIO(failure),
 		SCENARIO(sandboxed_threads),
+		SCENARIO(sandboxed_threads_beside_a_thread),
+		SCENARIO(strictly_sandboxed_threads),
 		SCENARIO(sandboxed_instances),
 		SCENARIO(sandboxed_instances_without_state),
 		{ 0 },

@@ -8,8 +8,8 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
-#include "lib/claim.h"
-#include "lib/thread.h"
+#include "lib/draw/claim.h"
+#include "lib/draw/thread.h"
 #include "mock.h"
 #include "support.h"
 
@@ -22,6 +22,8 @@ enum path {
 	REFILL,
 	BULK,
 	RESEED,
+	LONE,
+	NEW_TICK,
 	PATHS
 };
 
@@ -68,17 +70,19 @@ static void set_up(enum path path, void (*action)(void))
 	struct sigaction trap = { .sa_sigaction = on_trap, .sa_flags = SA_SIGINFO };
 
 	mock.page.generation += 1;
-	mock.monotonic_ms = mock.real_ms = 1;
+	mock.seconds = 1;
 	require(!sigaction(SIGTRAP, &trap, NULL));
 	at_each_step = action;
 	fastrand_rng_free(rng);
 	rng = path == FROM_BUFFER ? NULL : new_instance(64);
 	output_len = path == BULK ? 32 : 16;
 	/* The buffer is left with 8 bytes: half of the output for a refill, too few for bulk. */
-	for (int i = 0; i < (path == REFILL || path == BULK ? 7 : 1); i++)
+	for (int i = 0; i < (path == REFILL || path == BULK || path == NEW_TICK ? 7 : 1); i++)
 		draw_and_record(rng, 8);
 	if (path == RESEED)
 		mock.page.generation++;
+	if (path == LONE || path == NEW_TICK)
+		mock.nanoseconds++;
 	memset(output, 0, sizeof(output));
 	step = 0;
 }
@@ -273,7 +277,7 @@ static void the_generation_rises_at_every_moment(void)
 				break;
 			record(output, output_len);
 			require(output_was_complete ||
-				handle_in_use()->state->module_generation == mock.page.generation);
+				handle_in_use()->state->record.module_generation == mock.page.generation);
 		}
 	}
 }
@@ -391,7 +395,7 @@ static void a_timer_interrupts_on_another_stack(void)
 static void fork_in_call_without_state(void)
 {
 	/* The owner is set, and far away, as it is for a handler. */
-	fr_thread_rng()->owner = FR_OWNED_FOR_GOOD;
+	fr_thread_rng()->owner = FR_LOCKED_FOR_EVER;
 	fork_here();
 }
 

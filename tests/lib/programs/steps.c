@@ -91,6 +91,13 @@ static void enter_time_namespace(void)
 	carry_on_in_child();
 }
 
+/* So that the state is seeded in this tick, and its buffer is full. */
+static void draw_much(void)
+{
+	for (int i = 0; i < 20; i++)
+		fastrand_rng_u64(rng);
+}
+
 static void await_file(const char *path)
 {
 	while (access(path, F_OK))
@@ -118,6 +125,8 @@ static void take(const char *step)
 		make_instance_without_device();
 	else if (!strcmp(step, "time-namespace"))
 		enter_time_namespace();
+	else if (!strcmp(step, "busy"))
+		draw_much();
 	else if (!strcmp(step, "reseed"))
 		require(!fastrand_rng_reseed(rng, NULL, 0));
 	else if (!strcmp(step, "fork"))

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #define MAX_WORDS (1 << 21)
@@ -120,6 +121,11 @@ long status_kib(const char *name)
 	line = strstr(text, name);
 	require(line);
 	return strtol(line + strlen(name), NULL, 10);
+}
+
+pid_t raw_clone(void)
+{
+	return (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
 }
 
 int count_states(const char *flag)

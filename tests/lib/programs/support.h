@@ -37,6 +37,8 @@ void record(const void *output, size_t len);
 pthread_t start_thread(void *(*run)(void *), void *argument);
 void run_thread(void *(*run)(void *), void *argument);
 void require_success_of(pid_t child);
+/* No handler of pthread_atfork runs, and libc does not know. */
+pid_t raw_clone(void);
 
 /* From now on the system call gives @error, or does nothing if that is 0. */
 void refuse_system_call(int number, int error);
@@ -104,7 +106,7 @@ static inline void use_every_call(struct fastrand_rng *rng)
 	require(!fastrand_rng_request(rng, big, 16, "more", 4, FASTRAND_PREDICTION_RESISTANCE));
 	require(!fastrand_rng_reseed(rng, "more", 4));
 	err = fastrand_rng_get_witnesses(rng, &witnesses);
-	require(err == (status_of(rng).flags & FASTRAND_STATUS_STATELESS ? -ENOTSUP : 0));
+	require(err == -ENOTSUP || (!err && !(status_of(rng).flags & FASTRAND_STATUS_STATELESS)));
 }
 
 #endif

@@ -151,14 +151,15 @@ static void *draw_once(void *late_value)
 
 static void require_no_leak(void *late_value)
 {
-	long before;
+	long before, locked;
 
 	run_thread(draw_once, late_value);
 	before = status_kib("VmData:");
+	locked = status_kib("VmLck:");
 	for (int i = 0; i < 300; i++)
 		run_thread(draw_once, late_value);
 	require(status_kib("VmData:") == before);
-	require(status_kib("VmLck:") == 0);
+	require(status_kib("VmLck:") == locked);
 }
 
 static void thread_churn_leaks_nothing(void)

@@ -45,22 +45,11 @@ type Instance struct {
 	rng *C.struct_fastrand_rng
 }
 
-var causes = map[syscall.Errno]string{
-	syscall.ENOSYS:  "the getrandom system call is missing",
-	syscall.EPERM:   "the getrandom system call was refused",
-	syscall.ETIME:   "the clock cannot be read",
-	syscall.EBADMSG: "a cipher failed its self-test",
-}
-
 func check(result C.int) error {
 	if result == 0 {
 		return nil
 	}
-	errno := syscall.Errno(-result)
-	if cause, ok := causes[errno]; ok {
-		return fmt.Errorf("fastrand: %s: %w", cause, errno)
-	}
-	return errno
+	return fmt.Errorf("fastrand: %s: %w", C.GoString(C.fastrand_strerror(result)), syscall.Errno(-result))
 }
 
 // pin returns a pointer that a C structure may hold, with a NUL after the bytes. It is never nil.
