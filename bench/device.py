@@ -18,6 +18,8 @@ TABLE_SIZES = (16, 256, 4 * KIB, MIB)
 # Each side of every size at which a read takes another path.
 SIZES = [1, 4, 15, 16, 63, 64, 255, 256, 1024, 2048, 4095, 4096, 4097, 8191, 8192, 16383, 16384]
 SIZES += [16385, 20479, 20480, 64 * KIB, MIB]
+# Up to 1,280 bytes a lone read takes the kernel's bytes, and above that it reseeds.
+LONE_SIZES = (16, 256, 1280, 1281, 4 * KIB)
 CHUNK_SIZES = (4 * KIB, 8 * KIB, 16 * KIB)
 BUFFER_SIZES = (0, 512, 1024, 2048, 4096, 8192)
 
@@ -63,15 +65,24 @@ def measure_peers(shell: Shell, batch: int) -> dict[str, Costs]:
     }
 
 
-def count_in_guest() -> tuple[str, dict[str, Costs], dict[str, Costs]]:
+def measure_lone(shell: Shell) -> dict[str, Costs]:
+    progress("lone reads")
+    return {
+        node: measure(shell, f"--lone 0 {node}", LONE_SIZES)
+        for node in ("/dev/urandom", "/dev/fastrand")
+    }
+
+
+def count_in_guest() -> tuple[str, dict[str, Costs], dict[str, Costs], dict[str, Costs]]:
     image = Image(find_kernel("6.12"))
     image.add_program(PROGRAM, str(PROGRAM))
-    batch = 128 * KIB
+    # Small reads then span several ticks, each with its reseed.
+    batch = 512 * KIB
     progress("booting a guest that counts instructions")
     with Guest(image, COUNTING) as guest:
         # Boot-time kernel threads would be counted. Sleeping costs no real time here.
         guest.run("sleep 20")
-        results = measure_peers(guest.run, batch)
+        results = measure_peers(guest.run, 128 * KIB)
         guest.run("modprobe fastrand backend=builtin; sleep 2")
         results |= measure_nodes(
             guest.run, batch, ("fastrand-aes", "fastrand-chacha20", "fastrand-blake3")
@@ -81,6 +92,7 @@ def count_in_guest() -> tuple[str, dict[str, Costs], dict[str, Costs]]:
         results["aes256, kernel, prediction resistance"] = measure(
             guest.run, f"--prediction-resistance {16 * KIB} /dev/fastrand", TABLE_SIZES
         )
+        lone = measure_lone(guest.run)
         progress("buffer sizes")
         buffers = {}
         for size in BUFFER_SIZES:
@@ -88,7 +100,7 @@ def count_in_guest() -> tuple[str, dict[str, Costs], dict[str, Costs]]:
             buffers[f"buffer_size={size}"] = measure(
                 guest.run, f"{batch} /dev/fastrand", TABLE_SIZES[:3]
             )
-    return image.kernel.release, results, buffers
+    return image.kernel.release, results, lone, buffers
 
 
 def report(name: str, title: str, unit: str, results: dict[str, Costs]) -> None:
@@ -123,7 +135,7 @@ def largest_drop(costs: Costs) -> float:
     return max(1 - costs[long] / costs[short] for long in costs for short in costs if short <= long)
 
 
-def target_rows(results: dict[str, Costs]) -> list[Row]:
+def target_rows(results: dict[str, Costs], lone: dict[str, Costs]) -> list[Row]:
     checks = []
     for source, size, factor in TARGETS:
         ratio = results["/dev/urandom"][size] / results[source][size]
@@ -134,6 +146,8 @@ def target_rows(results: dict[str, Costs]) -> list[Row]:
         checks.append(
             (f"{source}, 16 B: times /dev/zero", "at most 1.25", f"{ratio:.2f}", ratio <= 1.25)
         )
+    ratio = max(lone["/dev/fastrand"][size] / lone["/dev/urandom"][size] for size in LONE_SIZES)
+    checks.append(("A lone read: times /dev/urandom", "at most 1.5", f"{ratio:.2f}", ratio <= 1.5))
     drop = max(largest_drop(costs) for source, costs in results.items() if "/dev" not in source)
     checks.append(
         ("A longer read cheaper than a shorter", "at most 10%", f"{drop:.1%}", drop <= 0.1)
@@ -149,16 +163,17 @@ def host_shell(script: str) -> str:
 
 
 def main() -> None:
-    release, results, buffers = count_in_guest()
+    release, results, lone, buffers = count_in_guest()
     report(
         "device",
         f"Instructions a read, Linux {release} (counts, not times)",
         "instructions",
         results,
     )
+    report("device-lone", "Instructions a read, 12 ms after the last", "instructions", lone)
     report("device-buffers", "Instructions a read, by buffer size", "instructions", buffers)
     print_table("Instructions a KiB, by size of request", chunk_rows(results))
-    print_table("Targets", target_rows(results))
+    print_table("Targets", target_rows(results, lone))
 
     nodes = sorted(path.name for path in Path("/dev").glob("fastrand-*") if "ctl" not in path.name)
     if not nodes:
@@ -166,6 +181,8 @@ def main() -> None:
         return
     timed = measure_peers(host_shell, 16 * MIB) | measure_nodes(host_shell, 16 * MIB, nodes)
     report("device-timed", f"Nanoseconds a read on {cpu_name()}", "nanoseconds", timed)
+    lone = measure_lone(host_shell)
+    report("device-lone-timed", "Nanoseconds a read, 12 ms after the last", "nanoseconds", lone)
 
 
 if __name__ == "__main__":

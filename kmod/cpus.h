@@ -20,6 +20,9 @@ struct fr_instance {
 	/* Both from just before the last reseed that dropped the buffer. */
 	u64 generation;
 	u64 seeded_at;
+	/* The tick of the latest lone read, and what that tick's lone reads have cost in bytes. */
+	u64 lone_tick;
+	unsigned int lone_bytes;
 	bool was_offline;
 	struct fr_generator generator;
 };

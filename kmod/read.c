@@ -46,7 +46,8 @@ static __always_inline bool read_from_buffer(enum fr_cipher_kind kind, char __us
 	local_lock(&fr_cpus->lock);
 	cpu = this_cpu_ptr(fr_cpus);
 	instance = &cpu->instances[kind];
-	if (likely(len && len <= instance->buffered && fr_seed_is_current(instance))) {
+	if (likely(len && len <= instance->buffered &&
+		   fr_seed_is_current(instance, FR_THIS_TICK))) {
 		u8 *bytes = instance->buffer + (instance->buffered -= len);
 
 		/*
@@ -95,11 +96,12 @@ ssize_t fr_read_iter(struct kiocb *request, struct iov_iter *to)
 	return fr_stream_fill(fr_file_stream(file), to, nonblocking);
 }
 
-static int generate(struct fr_cpu *cpu, const struct fr_stream *stream, u8 *out, size_t len)
+static int generate(struct fr_cpu *cpu, const struct fr_stream *stream, u8 *out, size_t len,
+		    u64 age_limit)
 {
 	struct fr_instance *instance = &cpu->instances[stream->kind];
 	int err = fr_instance_generate(instance, out, len, stream->additional,
-				       wants_reseed_first(stream));
+				       wants_reseed_first(stream), age_limit);
 
 	fr_wipe_saved_vectors();
 	if (unlikely(err)) {
@@ -111,20 +113,18 @@ static int generate(struct fr_cpu *cpu, const struct fr_stream *stream, u8 *out,
 	return 0;
 }
 
-/* Returns up to *@len fresh bytes, which the caller wipes before it unlocks, and their number. */
-static u8 *take(struct fr_cpu *cpu, const struct fr_stream *stream, size_t *len)
+static u8 *take_from_generator(struct fr_cpu *cpu, const struct fr_stream *stream, size_t *len,
+			       u64 age_limit)
 {
 	struct fr_instance *instance = &cpu->instances[stream->kind];
 	int err;
 
-	if (unlikely(!cpu->scratch))
-		return ERR_PTR(-ENODEV);
 	if (*len >= fr_params.buffer_size || stream->additional.len || wants_reseed_first(stream)) {
-		err = generate(cpu, stream, cpu->scratch, *len);
+		err = generate(cpu, stream, cpu->scratch, *len, age_limit);
 		return err ? ERR_PTR(err) : cpu->scratch;
 	}
-	if (!instance->buffered || !fr_seed_is_current(instance)) {
-		err = generate(cpu, stream, instance->buffer, fr_params.buffer_size);
+	if (!instance->buffered || !fr_seed_is_current(instance, age_limit)) {
+		err = generate(cpu, stream, instance->buffer, fr_params.buffer_size, age_limit);
 		if (err)
 			return ERR_PTR(err);
 		instance->buffered = fr_params.buffer_size;
@@ -132,6 +132,27 @@ static u8 *take(struct fr_cpu *cpu, const struct fr_stream *stream, size_t *len)
 	*len = min(*len, instance->buffered);
 	instance->buffered -= *len;
 	return instance->buffer + instance->buffered;
+}
+
+static_assert(2 * FR_LONE_BYTES <= FR_CHUNK_SIZE);
+
+/* Returns up to *@len fresh bytes, which the caller wipes before it unlocks, and their number. */
+static u8 *take(struct fr_cpu *cpu, const struct fr_stream *stream, size_t *len)
+{
+	u8 *bytes;
+
+	if (unlikely(!cpu->scratch))
+		return ERR_PTR(-ENODEV);
+	/* It reseeds anyway. A reseed for the tick would drop the other readers' buffer too. */
+	if (wants_reseed_first(stream))
+		return take_from_generator(cpu, stream, len, fr_reseed_interval());
+	if (!fr_instance_admit_lone_read(&cpu->instances[stream->kind], *len))
+		return take_from_generator(cpu, stream, len, FR_THIS_TICK);
+
+	bytes = take_from_generator(cpu, stream, len, fr_reseed_interval());
+	if (!IS_ERR(bytes))
+		fr_xor_kernel_bytes(bytes, *len, cpu->scratch + FR_LONE_BYTES);
+	return bytes;
 }
 
 /* On CPUs without fast short stores, memset is a plain loop and clear_page is not. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <crypto/algapi.h>
 #include <linux/ktime.h>
 #include <linux/random.h>
 #include <linux/smp.h>
@@ -8,6 +9,9 @@
 #include "health.h"
 #include "pool.h"
 #include "seed.h"
+
+/* Each call of get_random_bytes() spends one ChaCha20 block on its next key. */
+#define KERNEL_CALL_BYTES 64
 
 /* Clones, and resumes of one hibernation image, get the same bytes from the kernel. These differ. */
 struct machine_input {
@@ -21,8 +25,9 @@ struct machine_input {
 
 struct seeding {
 	struct fr_instance *instance;
-	/* Read before the seed is drawn, so that a rise in between brings another reseed. */
+	/* Both read before the seed is drawn, so that a change in between brings another reseed. */
 	u64 generation;
+	u64 tick;
 };
 
 static_assert(FR_NONCE_SIZE + FR_ENTROPY_SIZE + sizeof(struct fr_digest) +
@@ -75,7 +80,7 @@ static int gather_seed(void *context, enum fr_cause cause, struct fr_seed *seed)
 						  strlen(fr_params.personalization) };
 	fr_instance_drop_buffer(instance);
 	instance->generation = seeding->generation;
-	instance->seeded_at = get_jiffies_64();
+	instance->seeded_at = seeding->tick;
 	instance->was_offline = false;
 	return 0;
 }
@@ -94,12 +99,35 @@ static u64 read_generation(void)
 	return smp_load_acquire(&fr_page->generation);
 }
 
-int fr_instance_generate(struct fr_instance *instance, u8 *out, size_t len,
-			 struct fr_span additional, bool prediction_resistance)
+bool fr_instance_admit_lone_read(struct fr_instance *instance, size_t len)
 {
-	struct seeding seeding = { instance, read_generation() };
+	u64 tick = get_jiffies_64();
+
+	if (instance->seeded_at == tick)
+		return false;
+	if (instance->lone_tick != tick) {
+		instance->lone_tick = tick;
+		instance->lone_bytes = 0;
+	}
+	if (instance->lone_bytes + len > FR_LONE_BYTES)
+		return false;
+	instance->lone_bytes += len + KERNEL_CALL_BYTES;
+	return true;
+}
+
+void fr_xor_kernel_bytes(u8 *out, size_t len, u8 *work)
+{
+	get_random_bytes(work, len);
+	crypto_xor(out, work, len);
+	memzero_explicit(work, len);
+}
+
+int fr_instance_generate(struct fr_instance *instance, u8 *out, size_t len,
+			 struct fr_span additional, bool prediction_resistance, u64 age_limit)
+{
+	struct seeding seeding = { instance, read_generation(), get_jiffies_64() };
 	const struct fr_policy policy = {
-		.limits = { .age = fr_seed_age_limit(),
+		.limits = { .age = age_limit,
 			    .bytes = READ_ONCE(fr_params.reseed_bytes),
 			    .requests = READ_ONCE(fr_params.reseed_requests) },
 		.prediction_resistance = prediction_resistance,

@@ -62,13 +62,13 @@ bool fr_witnesses_check(void)
 	return changed;
 }
 
-static void *__init map_device(const char *name, const struct resource *memory, size_t size,
-			       unsigned long flags)
+static void *__init map_device(const char *name, const struct resource *memory, size_t size)
 {
 	void *mapping = NULL;
 
+	/* The hypervisor writes it in the clear, even to a guest whose memory is encrypted. */
 	if (resource_size(memory) >= size && IS_ALIGNED(memory->start, sizeof(u64)))
-		mapping = memremap(memory->start, size, flags);
+		mapping = memremap(memory->start, size, MEMREMAP_WB | MEMREMAP_DEC);
 	if (!mapping)
 		pr_warn("cannot map %s at %pR, so it is not watched\n", name, memory);
 	return mapping;
@@ -80,7 +80,7 @@ static void __init watch_vmgenid(void)
 
 	if (!fr_firmware_find_vmgenid(&memory))
 		return;
-	vmgenid_mapping = map_device("VMGENID", &memory, FR_VMGENID_SIZE, MEMREMAP_WB);
+	vmgenid_mapping = map_device("VMGENID", &memory, FR_VMGENID_SIZE);
 	if (!vmgenid_mapping)
 		return;
 	fr_witnesses.vmgenid = vmgenid_mapping;
@@ -95,8 +95,7 @@ static void __init watch_vmclock(void)
 
 	if (!fr_firmware_find_vmclock(&memory))
 		return;
-	/* The hypervisor writes it in the clear, even to a guest whose memory is encrypted. */
-	mapping = map_device("vmclock", &memory, VMCLOCK_SIZE, MEMREMAP_WB | MEMREMAP_DEC);
+	mapping = map_device("vmclock", &memory, VMCLOCK_SIZE);
 	if (!mapping)
 		return;
 	word = fr_vmclock_witness(mapping);

@@ -59,6 +59,14 @@ or requests, when its CPU has been offline, and before its next output whenever
 the _generation_ has risen. The generation rises on a clone of the virtual
 machine, a resume, a feed and a forced reseed.
 
+Wherever *getrandom*(2) would differ between two copies of a machine, a read
+differs at most two clock ticks (jiffies) later. For that, all output takes in
+bytes that the kernel's generator gave during the same tick. The first small
+reads of a tick on each CPU, 16 reads of 16 bytes or one of 1280, have the
+kernel's bytes XORed over the generator's. Any more, and the generator reseeds.
+That counts as a reseed by *time*. So *reseed_interval* matters only where reads
+are rare.
+
 With _prediction resistance_, every request reseeds first and bypasses the buffer.
 
 ## Clones of a virtual machine
@@ -260,8 +268,8 @@ What clones of a virtual machine can share depends on _clone_detection_level_:
 	clocks tell the clones' seeds apart.
 
 *none*
-	Clones repeat each other until their next reseed, and may do so after it, as
-	_/dev/urandom_ may.
+	Clones can repeat each other for as long as _/dev/urandom_ does, and two ticks
+	more.
 
 A hypervisor that restores a snapshot without changing a witness is not noticed at
 any level. Of the hypervisors, only QEMU has been run.

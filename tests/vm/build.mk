@@ -3,7 +3,7 @@ NEEDS_test += liburing-dev:liburing.pc
 # Programs that run in a guest, without sanitizers, which are too slow under emulation.
 GUEST_FOLDER := $(BUILD)/guest
 GUEST_CASES := reading fairness uniqueness reseeding interface unready mixing residue spender
-GUEST_CASES += mappings page_flags registers health
+GUEST_CASES += mappings page_flags registers health reseed_kernel
 GUEST_UNIT_CASES := vectors differential
 GUEST_PROGRAMS := $(addprefix $(GUEST_FOLDER)/,$(GUEST_CASES) $(GUEST_UNIT_CASES))
 TEST_PRODUCTS += guest-programs $(GUEST_FOLDER)/compat32 $(GUEST_FOLDER)/drawer
@@ -15,7 +15,7 @@ test-matrix: test-setup ## Run the module's guest tests on every kernel and mach
 		gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc device-tree-compiler:dtc
 	@$(PYTHON) -m tests.vm.matrix $(M)
 
-guest-programs: $(GUEST_PROGRAMS)
+guest-programs: $(GUEST_PROGRAMS) $(GUEST_FOLDER)/bursts
 
 $(GUEST_PROGRAMS): LIBS = -Wl,--as-needed -lcmocka -luring -lcrypto -lsodium -pthread
 $(GUEST_PROGRAMS): $(call objects,release,tests/vm/programs/device.c tests/unit/harness.c)
@@ -29,6 +29,9 @@ $(addprefix $(GUEST_FOLDER)/,$(GUEST_CASES)): \
 $(addprefix $(GUEST_FOLDER)/,$(GUEST_UNIT_CASES)): $(GUEST_FOLDER)/%: \
 		$(call objects,release,tests/unit/test_%.c tests/vm/programs/module_subject.c)
 	$(call link)
+
+$(GUEST_FOLDER)/bursts: $(call objects,release,tests/vm/programs/bursts.c) $(BUILD)/libfastrand.a
+	$(call link) -lcrypto -pthread
 
 $(GUEST_FOLDER)/drawer: $(call objects,release,tests/vm/programs/drawer.c) $(BUILD)/libfastrand.so
 	$(call link) -lcrypto -L$(BUILD) -lfastrand -Wl,-rpath,$(abspath $(BUILD))

@@ -12,6 +12,11 @@ BACKENDS = ["kernel", "builtin"]
 NODES = ["fastrand-aes", "fastrand-chacha20", "fastrand-blake3"]
 # cmocka is silent about an assertion that fails outside a case, unless it is to abort.
 LOUD = "CMOCKA_TEST_ABORT=1"
+RESTORE_PARAMETERS = """
+cd /sys/module/fastrand/parameters
+echo 3600 >reseed_interval; echo 1073741824 >reseed_bytes; echo 1048576 >reseed_requests
+echo 0 >prediction_resistance
+"""
 
 
 def cases(*programs):

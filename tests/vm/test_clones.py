@@ -174,10 +174,11 @@ def test_vmclock_with_no_random_instruction_promises_less(target):
 
 @pytest.mark.slow
 def test_with_no_witness_nothing_is_promised_and_clones_repeat(target):
-    with booted(target, [], 2) as guest:
+    """Until the next tick's reseed, which takes in the CPU's random instruction and the clocks."""
+    with booted(target, [], 1) as guest:
         assert promise(guest) == ("0", "none", "none", 0)
         (shared,) = find_shared_draws(guest, [Drawer("device")], draws=3000)
-        assert len(shared.draws) == 3000
+        assert len(shared.draws) > 1
 
 
 @pytest.mark.slow

@@ -2,14 +2,18 @@
 
 import pytest
 
-from tests.vm.helpers import BACKENDS, NODES, cases, image_with, load, need_node, run_case
+from tests.vm.helpers import (
+    BACKENDS,
+    NODES,
+    RESTORE_PARAMETERS,
+    cases,
+    image_with,
+    load,
+    need_node,
+    run_case,
+)
 
-PROGRAMS = ["reading", "fairness", "uniqueness", "reseeding", "interface"]
-RESTORE_PARAMETERS = """
-cd /sys/module/fastrand/parameters
-echo 3600 >reseed_interval; echo 1073741824 >reseed_bytes; echo 1048576 >reseed_requests
-echo 0 >prediction_resistance
-"""
+PROGRAMS = ["reading", "fairness", "uniqueness", "interface"]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +35,7 @@ def guest(loaded):
     return loaded
 
 
-@pytest.mark.parametrize("case", cases("reading", "reseeding", "interface"))
+@pytest.mark.parametrize("case", cases("reading", "interface"))
 def test_default_node(guest, case):
     run_case(guest, case)
 

@@ -1,4 +1,4 @@
-"""Through the test build: known answers on the module's own ciphers, and what stays in memory."""
+"""Through the test build: known answers on the module's ciphers, reseeds, and what stays in memory."""
 
 import mmap
 import os
@@ -9,6 +9,7 @@ import pytest
 from tests.vm.helpers import (
     BACKENDS,
     NODES,
+    RESTORE_PARAMETERS,
     SYSFS,
     cases,
     image_with,
@@ -24,7 +25,7 @@ MEMORY_MIB = 192
 
 @pytest.fixture(scope="module")
 def machine(target):
-    programs = ("vectors", "differential", "mixing", "residue", "spender", "health")
+    programs = ("vectors", "differential", "mixing", "reseeding", "residue", "spender", "health")
     image = image_with(target, *programs, test_build=True)
     if vectors := os.environ.get("FASTRAND_VECTORS"):
         for name in ("ctr_drbg", "chacha20"):
@@ -43,7 +44,7 @@ def backend(request):
 @pytest.fixture
 def guest(machine, backend):
     if machine.attempt("cat /sys/module/fastrand/parameters/backend").output != backend:
-        load(machine, f"backend={backend} reseed_interval=3600", test_build=True)
+        load(machine, f"backend={backend} reseed_interval=3600 stopped_jiffies=1", test_build=True)
     return machine
 
 
@@ -62,6 +63,14 @@ def test_against_openssl_and_libsodium(guest, case):
 def test_each_node(target, guest, node, case):
     need_node(target, node)
     run_case(guest, case, f"NODE=/dev/{node}")
+
+
+@pytest.mark.parametrize("case", cases("reseeding"))
+def test_reseeding(guest, case):
+    try:
+        run_case(guest, case)
+    finally:
+        guest.run(RESTORE_PARAMETERS)
 
 
 @pytest.mark.parametrize("case", cases("health"))

@@ -4,20 +4,32 @@ from tests.breaks.table import Break
 
 DEVICE, LOADING = "vm/test_device.py", "vm/test_loading.py"
 BOOT, INTERNALS = "vm/test_boot.py", "vm/test_internals.py"
-CLONES = "vm/test_clones.py"
+CLONES, GUARANTEE = "vm/test_clones.py", "vm/test_guarantee.py"
 MEMORY_SEARCH = "memory_holds_no_output"
 
 # fmt: off
 BREAKS = [
     Break("The buffer ignores the generation", "kmod/seed.h",
           "instance->generation == READ_ONCE(fr_page->generation) &&", "",
-          DEVICE, "on_every_cpu_when_forced"),
+          INTERNALS, "on_every_cpu_when_forced"),
     Break("Buffered bytes are given twice", "kmod/read.c",
           "(instance->buffered -= len);", "(instance->buffered - len);",
           DEVICE, "forked_readers_on_all_cpus_never_repeat"),
     Break("Prediction resistance reads the buffer", "kmod/read.c",
           "!wants_reseed_first(stream) && read_from_buffer", "read_from_buffer",
-          DEVICE, "before_every_request_by_parameter"),
+          INTERNALS, "before_every_request_by_parameter"),
+    Break("Tick: the buffer outlives it", "kmod/read.c",
+          "fr_seed_is_current(instance, FR_THIS_TICK)", "fr_seed_is_current(instance, U64_MAX)",
+          GUARANTEE, "an_agents_reseed_reaches_the_device"),
+    Break("Tick: a busy reader's seed outlives it", "kmod/read.c",
+          "len, FR_THIS_TICK);", "len, U64_MAX);",
+          GUARANTEE, "an_agents_reseed_reaches_the_device"),
+    Break("Tick: a lone read lacks the kernel's bytes", "kmod/seed.c",
+          "\tcrypto_xor(out, work, len);\n", "",
+          GUARANTEE, "an_agents_reseed_reaches_the_device"),
+    Break("Tick: a lone read is the kernel's bytes alone", "kmod/seed.c",
+          "crypto_xor(out, work, len);", "memcpy(out, work, len);",
+          INTERNALS, "a_lone_read_is_the_generators_bytes"),
     Break("A signal cuts a short read", "kmod/read.c",
           "done >= PAGE_SIZE && task_sigpending", "task_sigpending",
           DEVICE, "signals_cut_only_reads_of_over_a_page"),
@@ -41,7 +53,7 @@ BREAKS = [
           CLONES, "the_last_mapping_frees"),
     Break("Hotplug is ignored", "kmod/cpus.c",
           "was_offline = true;", "was_offline = false;",
-          DEVICE, "after_a_cpu_was_offline"),
+          INTERNALS, "after_a_cpu_was_offline"),
     Break("One seed for two CPUs", "kmod/seed.c",
           "\tfr_instance_drop_buffer(instance);\n",
           "\tfr_instance_drop_buffer(instance);\n\tmemset(seed->bytes, 0, seed->len);\n",

@@ -13,6 +13,7 @@
 #include "kmod/params.h"
 #include "kmod/pool.h"
 #include "kmod/read.h"
+#include "clock.h"
 #include "entry.h"
 
 long fr_test_ioctl(struct file *file, unsigned int command, unsigned long argument);
@@ -23,6 +24,10 @@ void fr_test_offer(const struct fr_builtin *builtin, struct fr_backend *backend)
 static char *spoil = "";
 module_param(spoil, charp, 0);
 MODULE_PARM_DESC(spoil, "The builtin cipher that is to give wrong answers");
+
+unsigned long long fr_test_stopped_jiffies;
+module_param_named(stopped_jiffies, fr_test_stopped_jiffies, ullong, 0644);
+MODULE_PARM_DESC(stopped_jiffies, "What the generators' clock shows, or 0 to let it run");
 
 static bool recording;
 static u8 recorded[FR_MAX_KEY_SIZE];

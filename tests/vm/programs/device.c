@@ -2,6 +2,7 @@
 #include "device.h"
 
 #include <grp.h>
+#include <inttypes.h>
 #include <sched.h>
 
 int open_node(int flags)
@@ -90,6 +91,16 @@ void set_parameter(const char *name, const char *value)
 
 	snprintf(path, sizeof(path), "/sys/module/fastrand/parameters/%s", name);
 	write_text(path, value);
+}
+
+void pass_ticks(uint64_t ticks)
+{
+	uint64_t now = read_number("/sys/module/fastrand/parameters/stopped_jiffies");
+	char text[32];
+
+	assert_int_not_equal(now, 0);
+	snprintf(text, sizeof(text), "%" PRIu64, now + ticks);
+	set_parameter("stopped_jiffies", text);
 }
 
 void pin_to(int cpu)

@@ -42,6 +42,8 @@ uint64_t counter(const char *name);
 uint64_t generation(void);
 void write_text(const char *path, const char *text);
 void set_parameter(const char *name, const char *value);
+/* Steps the test build's clock, which must be stopped. */
+void pass_ticks(uint64_t ticks);
 
 void pin_to(int cpu);
 void need_two_cpus(void);

@@ -104,6 +104,30 @@ CASE(a_reseed_mixes_the_old_state_the_kernels_bytes_and_what_was_written)
 	}
 }
 
+CASE(a_lone_read_is_the_generators_bytes_xored_with_the_kernels)
+{
+	int fd = open_primed(0);
+	u8 out[32], buffer[4 * KIB];
+	struct fr_generator twin;
+	struct secrets secrets;
+
+	read_and_discard(fd, sizeof(buffer) - 16);
+	copy_generator(fd, &twin);
+	assert_int_equal(fr_generator_generate(&twin, buffer, sizeof(buffer), FR_NO_INPUT), 0);
+	assert_return_code(ioctl(fd, TEST_IOC_RECORD_ENTROPY), errno);
+	pass_ticks(1);
+	/* The first read fills the buffer, under a seed that is too old for the second to trust. */
+	for (size_t read = 1; read <= 2; read++) {
+		read_fully(fd, out, sizeof(out));
+		secrets = secrets_of(fd);
+		assert_filled(secrets.entropy, sizeof(out));
+		for (size_t i = 0; i < sizeof(out); i++)
+			out[i] ^= secrets.entropy[i];
+		assert_memory_equal(out, buffer + sizeof(buffer) - read * sizeof(out), sizeof(out));
+	}
+	assert_int_equal(ioctl(fd, TEST_IOC_BUFFER_IS_WIPED), 1);
+}
+
 CASE(each_cpu_has_a_generator_of_its_own)
 {
 	struct secrets first, second;
@@ -129,6 +153,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(additional_input_reaches_the_generator),
 		cmocka_unit_test(
 			a_reseed_mixes_the_old_state_the_kernels_bytes_and_what_was_written),
+		cmocka_unit_test(a_lone_read_is_the_generators_bytes_xored_with_the_kernels),
 		cmocka_unit_test(each_cpu_has_a_generator_of_its_own),
 	};
 

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: MIT
 /*
  * When generators reseed. A small read that counts a reseed cannot have come from the buffer, so
- * these also show that buffered bytes are dropped. The caller restores the parameters.
+ * these also show that buffered bytes are dropped. The caller restores the parameters, and has
+ * stopped the test build's clock.
  */
 #include <time.h>
 
 #include "device.h"
+#include "core/platform.h"
+
+/* At any HZ. */
+#define A_SECOND_OR_MORE 1000
 
 #define assert_reseeds(cause, times, action)                                 \
 	do {                                                                 \
@@ -33,9 +38,40 @@ CASE(by_time)
 
 	assert_reseeds("time", 0, read_and_discard(fd, 16));
 	set_parameter("reseed_interval", "1");
-	usleep(1100000);
+	pass_ticks(A_SECOND_OR_MORE);
 	assert_reseeds("time", 1, read_and_discard(fd, 16));
 	assert_in_range(counter("last_reseed"), time(NULL) - 30, time(NULL));
+}
+
+CASE(once_a_tick_for_a_busy_reader)
+{
+	static const size_t lengths[] = { 1, 16, 500, 1281, 4 * KIB, 64 * KIB };
+	int fd = open_primed(0);
+
+	for (size_t i = 0; i < FR_ARRAY_SIZE(lengths); i++) {
+		pass_ticks(1);
+		assert_reseeds("time", 1, read_times(fd, lengths[i], lengths[i] > KIB ? 1 : 20));
+		assert_reseeds("time", 0, read_times(fd, lengths[i], 20));
+	}
+}
+
+CASE(not_for_lone_reads)
+{
+	int fd = open_primed(0);
+
+	for (size_t len = 1; len <= KIB; len *= 2) {
+		pass_ticks(1);
+		assert_reseeds("time", 0, read_times(fd, len, len <= 16 ? 10 : 1));
+	}
+}
+
+CASE(for_a_lone_read_after_a_feed)
+{
+	int fd = open_primed(0);
+
+	assert_int_equal(write(open_control(), "entropy", 7), 7);
+	pass_ticks(1);
+	assert_reseeds("feed", 1, read_and_discard(fd, 16));
 }
 
 CASE(by_bytes)
@@ -127,6 +163,7 @@ CASE(before_every_request_of_one_file_at_no_cost_to_others)
 	uint64_t old = generation();
 
 	assert_return_code(ioctl(fd, FASTRAND_IOC_SET_FLAGS, &flags), errno);
+	pass_ticks(1);
 	assert_reseeds("prediction_resistance", 5, read_times(fd, 16, 5));
 	assert_reseeds("prediction_resistance", 0, read_times(other, 16, 5));
 	assert_int_equal(generation(), old);
@@ -139,7 +176,7 @@ CASE(prediction_resistance_does_not_prolong_the_buffer)
 	__u32 flags = FASTRAND_FILE_PREDICTION_RESISTANCE;
 
 	assert_return_code(ioctl(fd, FASTRAND_IOC_SET_FLAGS, &flags), errno);
-	usleep(1100000);
+	pass_ticks(A_SECOND_OR_MORE);
 	read_and_discard(fd, 16);
 	set_parameter("reseed_interval", "1");
 	assert_reseeds("time", 1, read_and_discard(other, 16));
@@ -149,6 +186,9 @@ int main(int argc, char **argv)
 {
 	const struct CMUnitTest cases[] = {
 		cmocka_unit_test(by_time),
+		cmocka_unit_test(once_a_tick_for_a_busy_reader),
+		cmocka_unit_test(not_for_lone_reads),
+		cmocka_unit_test(for_a_lone_read_after_a_feed),
 		cmocka_unit_test(by_bytes),
 		cmocka_unit_test(by_requests),
 		cmocka_unit_test(on_every_cpu_when_forced),
