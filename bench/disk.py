@@ -16,7 +16,8 @@ DISKTEST = RESULTS / "disktest/bin/disktest"
 
 
 def compare(folder: Path) -> Iterator[Row]:
-    ours = f"{folder}/ours --size {SIZE} --seed example"
+    (folder / "ours.seed").write_text("example")
+    ours = f"{folder}/ours --size {SIZE} --seed-file {folder}/ours.seed"
     jobs = {
         "fastrand": (f"{FASTRAND} fill --yes {ours}", f"{FASTRAND} verify {ours}"),
         "f3": (f"f3write --end-at=1 {folder}", f"f3read {folder}"),

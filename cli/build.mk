@@ -17,7 +17,7 @@ CLI_SOURCES_OPENSSL := cli/commands/run/openssl.c
 CLI_SOURCES_JANSSON := cli/commands/status/%
 CLI_NOTE_GMP := built without GMP (libgmp-dev), the command leaves out prime
 CLI_NOTE_OPENSSL := built without OpenSSL 3 (libssl-dev), run leaves out the provider
-CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status and verify --json
+CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status, verify --json and the record of a fill
 
 CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \
 	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c common/*.c))

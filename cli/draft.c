@@ -28,15 +28,16 @@ static const char *next_name(void)
 	return name;
 }
 
-static void remove_draft(void)
+void draft_remove(void)
 {
 	if (must_remove)
 		unlink(name);
+	must_remove = false;
 }
 
 static void remove_and_die(int number)
 {
-	remove_draft();
+	draft_remove();
 	signal(number, SIG_DFL);
 	raise(number);
 }
@@ -68,7 +69,7 @@ static int create_named(void)
 		if (ends_the_process(number))
 			signal(number, remove_and_die);
 	}
-	atexit(remove_draft);
+	atexit(draft_remove);
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	do

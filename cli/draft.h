@@ -10,5 +10,7 @@ int draft_create(const char *folder);
  * with errno set, on a failure.
  */
 const char *draft_keep(void);
+/* Removes one that is not kept, before the exit would. Then another can be made. */
+void draft_remove(void);
 
 #endif

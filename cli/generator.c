@@ -91,6 +91,13 @@ static void load_seed(void)
 		fail_usage("the seed is empty");
 }
 
+const struct buffer *generator_seed(void)
+{
+	if (!seed.len)
+		load_seed();
+	return &seed;
+}
+
 static void free_instances(void)
 {
 	for (size_t i = 0; i < MAX_GENERATORS && instances[i]; i++)
@@ -108,8 +115,7 @@ struct fastrand_rng *const *generator_open_many(size_t count)
 		options.personalization_len = strlen(personalization_flag.value);
 	}
 	if (generator_is_seeded()) {
-		load_seed();
-		options.seed = seed.data;
+		options.seed = generator_seed()->data;
 		options.seed_len = seed.len;
 	}
 	atexit(free_instances);

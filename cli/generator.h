@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cli/buffer.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "fastrand.h"
@@ -25,6 +26,8 @@ uint64_t requested_count(void);
 const char *requested_algorithm(void);
 
 bool generator_is_seeded(void);
+/* The seed that the options give, for use before the generator is opened. */
+const struct buffer *generator_seed(void);
 /*
  * Makes instances that last until exit, and wipes the seed, so only one call is possible. Seeded
  * instances all give the same stream.

@@ -2,7 +2,8 @@
 #include "cli/progress.h"
 
 #include <pthread.h>
-#include <stdbool.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -11,10 +12,12 @@
 
 #define FIRST_SHOWN_NS NS_PER_SECOND
 #define REDRAW_NS (250 * NS_PER_MS)
+#define LINE_SIZE 192
 #define ERASE_REST_OF_LINE "\033[K"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool enabled, shown;
+static bool enabled, shown, answers_signal;
+static atomic_bool line_requested;
 static enum progress_unit unit;
 static const char *stage = "";
 static double total;
@@ -34,23 +37,29 @@ static bool in_background(void)
 	return foreground > 0 && foreground != getpgrp();
 }
 
-static void draw(int64_t now, bool finished)
+static void compose(char line[LINE_SIZE], int64_t now, bool finished)
 {
 	double elapsed = (double)(now - started) / NS_PER_SECOND, so_far = (double)done;
 	struct phrase rate = amount_phrase(so_far / elapsed);
-	struct winsize window;
-	char line[192];
 
-	if (in_background())
-		return;
-	if (total && done && !finished)
-		snprintf(line, sizeof(line), "%s%s%s of %s (%d%%), %s/s, %s left", stage,
+	if (done && so_far <= total && !finished)
+		snprintf(line, LINE_SIZE, "%s%s%s of %s (%d%%), %s/s, %s left", stage,
 			 *stage ? ": " : "", amount_phrase(so_far).text, amount_phrase(total).text,
 			 (int)(100 * so_far / total), rate.text,
 			 time_phrase((total - so_far) * elapsed / so_far).text);
 	else
-		snprintf(line, sizeof(line), "%s in %s, %s/s", amount_phrase(so_far).text,
+		snprintf(line, LINE_SIZE, "%s in %s, %s/s", amount_phrase(so_far).text,
 			 time_phrase(elapsed).text, rate.text);
+}
+
+static void draw(int64_t now, bool finished)
+{
+	struct winsize window;
+	char line[LINE_SIZE];
+
+	if (in_background())
+		return;
+	compose(line, now, finished);
 	/* A line that wraps cannot be drawn over. */
 	if (!ioctl(STDERR_FILENO, TIOCGWINSZ, &window) && window.ws_col &&
 	    window.ws_col <= sizeof(line))
@@ -69,11 +78,36 @@ void progress_start(double new_total, enum progress_unit new_unit)
 	next_redraw = started + FIRST_SHOWN_NS;
 }
 
-void progress_start_stage(const char *name, double bytes)
+void progress_start_stage(const char *name, double bytes, bool quiet)
 {
 	stage = name;
 	done = 0;
 	progress_start(bytes, PROGRESS_BYTES);
+	enabled &= !quiet;
+}
+
+static void request_line(int number)
+{
+	(void)number;
+	line_requested = true;
+}
+
+void progress_answer_sigusr1(void)
+{
+	struct sigaction requesting = { .sa_handler = request_line, .sa_flags = SA_RESTART };
+
+	answers_signal = true;
+	sigaction(SIGUSR1, &requesting, NULL);
+}
+
+static void print_requested_line(void)
+{
+	char line[LINE_SIZE];
+
+	/* By the coarse clock no time may have passed yet. */
+	compose(line, clock_ns(CLOCK_MONOTONIC), false);
+	progress_erase();
+	fprintf(stderr, "%s\n", line);
 }
 
 /* Drawn by those who do the work, not by a timer: a run held up by a pager leaves its screen be. */
@@ -81,12 +115,14 @@ void progress_add(uint64_t amount)
 {
 	int64_t now;
 
-	if (!enabled)
+	if (!enabled && !answers_signal)
 		return;
 	now = clock_ns(CLOCK_MONOTONIC_COARSE);
 	pthread_mutex_lock(&lock);
 	done += amount;
-	if (now >= next_redraw) {
+	if (line_requested && atomic_exchange(&line_requested, false))
+		print_requested_line();
+	if (enabled && now >= next_redraw) {
 		next_redraw = now + REDRAW_NS;
 		draw(now, false);
 	}

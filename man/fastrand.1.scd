@@ -271,24 +271,41 @@ about the fourth power of _BITS_.
 
 ## fill TARGET
 
-*Overwrites* a block device or a file with the seeded stream: byte _N_ of the
-target is byte _N_ of the stream. To test a disk, as root:
+*Overwrites* a block device or a file, or fills the free space of a folder's
+volume, with the seeded stream: byte _N_ of the target is byte _N_ of the stream.
+To test a disk, as root, or a mounted flash card:
 
 ```
 fastrand fill /dev/sdX --verify
+fastrand fill /mnt/card --verify
 ```
 
 It names the target, with its model and size, and asks before it overwrites. It
 opens a disk exclusively, and refuses one of which any part is mounted, swap, or
-held by LVM, RAID or a loop device. A file is never shortened.
+held by LVM, RAID or a loop device, and a host-managed zoned disk. It refuses a
+file that is locked, swap or under a loop device, and a range that the file system
+or *ulimit -f* does not allow. A user who may not read the loop devices is spared
+the file of one in another mount namespace only if the user owns the file, and
+it has the same name there. A file is never shortened.
+
+A folder gets _fastrand-000000.fill_, _fastrand-000001.fill_ and so on, each with
+the next 1 GiB of the stream, until the volume is full or *--size* is reached.
+Other files are left alone. On a terminal it asks before it fills a whole volume.
+Run it from another volume, since a card with a false size can lose the seed too.
 
 With no seed it makes one, and first saves it in _./NAME.seed_, where _NAME_ is the
 last part of _TARGET_. A seed is never replaced. Delete it afterwards: whoever has
 it can tell the filling from data written later. Overwriting does not reach the
-spare blocks of flash storage.
+spare blocks of flash storage. _NAME.fill.json_, beside the seed, records what was
+written: see *THE RECORD OF A FILL*.
 
-It uses direct I/O, and carries on past I/O errors, which it lists. After a signal,
-a full disk or an unplugged one, it prints the command that resumes.
+It uses direct I/O, and carries on past I/O errors, which it lists. *SIGUSR1* prints
+the progress, here and in *verify*. After another signal, a full disk or an
+unplugged one, it prints the command that resumes, unless the rest can never fit.
+
+After a kill or a power cut, *verify* prints that command. A fill that made its own
+seed also resumes when it is simply run again, if the first and the last MiB on
+record are unchanged. A fill that is given a seed writes its whole range.
 
 *--size* _SIZE_, *--offset* _SIZE_
 	Cover _SIZE_ bytes, not all up to the end; start at this byte, not at 0. A new
@@ -311,11 +328,15 @@ a full disk or an unplugged one, it prints the command that resumes.
 
 Compares _TARGET_ with the stream. It only reads, from the medium and not the
 cache, and carries on past I/O errors. With no seed it takes _./NAME.seed_.
-*--size* and *--offset* are as for *fill*.
+
+The record of the fill supplies the range, the algorithm and the personalization,
+unless options give them: *--size* and *--offset* are as for *fill*. With no
+record, as after a fill by 0.2.0, it reads to the end of _TARGET_, and says that
+the size written is unknown: a file that has lost its end then passes.
 
 It prints totals, the first 16 damaged ranges, a verdict and, on a terminal, a map.
 Each sector of 512 bytes is _good_, _zeroed_, _corrupted_, _unreadable_, or _missing_
-because the file is too short. Any verdict but _intact_ exits with 1.
+because a file is too short or gone. Any verdict but _intact_ exits with 1.
 
 [[ *Verdict*
 :[ *Meaning*
@@ -326,21 +347,22 @@ because the file is too short. Any verdict but _intact_ exits with 1.
 |  wraps
 :  False size: sectors hold what was written further on
 |  ends-early
-:  Right up to a point: a false size, or a fill that stopped
+:  Right up to a point: a false size, or an unrecorded fill that stopped
 |  blank
 :  Only zeros
 |  wrong-seed
-:  Nothing matches
+:  Nothing matches, and no record vouches for the seed
 |  unfinished
-:  Interrupted, with no damage so far
+:  No damage so far, but the fill or this run has stopped early
 
 *--json*
 	Print one object. *damaged* lists every range as *offset* and *length*, in whole
 	sectors, with neighbours merged; *zeroed*, *corrupted*, *unreadable* and
 	*missing* list them by kind, and *bytes* has the totals. *misplaced* is null, or
-	the *offset* of a sector that holds what was *written_to* another. The rest are
-	*target*, *offset*, *size*, *checked*, *direct* and *verdict*. Later releases may
-	add members and verdicts.
+	the *offset* of a sector that holds what was *written_to* another. *record*
+	is the path of the record, and *written* the bytes that it vouches for; each is
+	null if unknown. The rest are *target*, *offset*, *size*, *checked*, *direct* and
+	*verdict*. Later releases may add members and verdicts.
 
 ## run -- PROGRAM
 
@@ -572,6 +594,52 @@ With *--seed example*:
 |  prime 64
 :  9578729380508654477
 
+# THE RECORD OF A FILL
+
+*fill* keeps one JSON object, in UTF-8, which *verify* judges by and which can serve
+as the record of a wipe. It holds nothing of the seed but *seed_id*, against which
+a guessable seed can be guessed, as it can against the target.
+
+[[ *Member*
+:[ *Meaning*
+|  format
+:  1. Any other is refused. Later releases may add members without raising it.
+|  version
+:  Of the *fastrand* that wrote it
+|  target
+:  Its *path*; its *kind*: "disk", "file" or "folder"; a disk's *size*; and the *model* and *serial* of the disk, or of the one under the file system. What is unknown is null.
+|  seed_id
+:  What *fastrand bytes 8 --hex -a chacha20 --personalization fill.json* prints with the seed
+|  algorithm
+:  The generator's name
+|  personalization
+:  "" for none. It is null if it is not UTF-8, and must then be given to *verify*.
+|  offset, size
+:  The range to fill, in bytes. *size* is null while a folder is being filled up. A full volume sets it to *written*.
+|  written
+:  So many bytes from *offset* on have been written and flushed
+|  failed
+:  So many of those met I/O errors, and may hold what they held before
+|  started, updated, finished
+:  Times in UTC, as 2026-01-31T12:00:00Z. *finished* is null until *written* reaches *size*.
+
+It is saved before the first write, then after 16 MiB and at intervals that double
+up to 1 GiB. Each time the target is flushed first, and a new file is flushed and
+renamed over the old. So a kill or a power cut leaves a whole record, which may
+tell of less than the medium holds, but not of more, if the drive honours a flush.
+
+It lies in the folder of the seed file, or else in the current one. A new seed in
+_X.seed_ or _X_ has _X.fill.json_. With a seed that is given, it is named after the
+target, so that one seed can serve many. The record of another seed or target
+is not replaced, but renamed to end in _.~1~_, _.~2~_ and so on. A fill that starts
+within an earlier one of the same stream, past its first byte, extends that one's
+record; any other starts it afresh. Where none can be saved, *fill* warns and goes on.
+
+*verify* looks under all of these names for a record of its seed, and prefers one
+with the target's path and, for a disk, its size. It passes over that of a disk with another serial number,
+and over one that *--algorithm* or *--personalization* contradicts. A record that
+it cannot read is a failure.
+
 # ENVIRONMENT
 
 *FASTRAND_ALGORITHM*
@@ -591,7 +659,7 @@ With *--seed example*:
 
 *1*
 	A failure, such as a full disk; one line on standard error names the cause. Or
-	*fill* or *verify* has found damage.
+	*fill* or *verify* has found damage, or *verify* an unfinished fill.
 
 *2*
 	Wrong usage, likewise with one line. No output file has been touched.
@@ -608,7 +676,7 @@ pages in place of a copy. It never writes to those again, and only unmaps them.
 
 *prime* loads _libgmp.so.10_, and *status* runs *modinfo*(8). A build without GMP
 leaves out *prime*, and one without Jansson leaves out *status* and
-*verify --json*. Asking for what is left out is a failure that names the library.
+*verify --json*, and keeps no record of a fill. Asking for what is left out is a failure that names the library.
 
 # SEE ALSO
 

@@ -1,4 +1,4 @@
-NEEDS_test += kmod:modinfo openssl:openssl util-linux:setpriv time:/usr/bin/time \
+NEEDS_test += kmod:modinfo openssl:openssl util-linux:setpriv strace:strace time:/usr/bin/time \
 	wamerican:/usr/share/dict/words
 
 $(BUILD)/tests/cli/test_parse: $(call objects,sanitized,cli/parse.c)

@@ -9,10 +9,12 @@ from tests.vm.targets import TARGETS
 from tools.debian import unpack
 from tools.paths import BUILD
 
-MIB, TIB = 1 << 20, 1 << 40
+MIB, GIB, TIB = 1 << 20, 1 << 30, 1 << 40
 SECTORS_A_MIB = MIB // 512
 SIZES = {"vda": 5 * MIB + 512, "vdb": 3 * MIB + 4096, "vdc": 3 * TIB, "vdd": 16 * MIB}
+SIZES["vde"] = 4 * GIB + 256 * MIB
 MODULES = ["virtio_pci", "virtio_blk", "dm_mod", "dm_zero", "loop", "ext4", "crc32c_generic"]
+MODULES += ["vfat", "nls_cp437", "nls_ascii"]
 SEED = "--seed example"
 
 
@@ -30,10 +32,11 @@ def guest(images):
     target = TARGETS["6.12"]
     image = target.image()
     image.add_program(BUILD / "fastrand")
+    image.add_program("setpriv")
     # Unpacked, since installing it would rebuild the initramfs in the host's boot folder.
     root = unpack(["dmsetup", "libdevmapper1.02.1"], BUILD / "debian/dmsetup")
     image.add_unpacked_program(root, next(root.glob("**/sbin/dmsetup")))
-    image.add_modules(*MODULES)
+    image.add_modules(*MODULES, "null_blk", "scsi_debug", "sd_mod")
     devices = []
     for name in SIZES:
         sector = 4096 if name == "vdb" else 512
@@ -41,7 +44,7 @@ def guest(images):
         devices += ["-drive", f"file={images / name},format=raw,if=none,id={name}"]
         devices += ["-device", f"virtio-blk-pci,drive={name},serial=SERIAL-{name},{geometry}"]
     with target.boot(image, qemu_arguments=devices) as running:
-        running.run(f"modprobe -qa {' '.join(MODULES)}; until [ -b /dev/vdd ]; do sleep 0.1; done")
+        running.run(f"modprobe -qa {' '.join(MODULES)}; until [ -b /dev/vde ]; do sleep 0.1; done")
         yield running
 
 
@@ -59,6 +62,17 @@ def mapped(guest):
 
     yield create
     guest.run("dmsetup remove --noudevsync test")
+
+
+@pytest.fixture
+def card(guest):
+    """Mounts a new FAT32 volume on /mnt. Ask for it after `mapped`, so that it is freed first."""
+
+    def mount(device):
+        guest.run(f"rm -f mnt.*; mkdosfs {device}; mount -t vfat {device} /mnt")
+
+    yield mount
+    guest.run("umount /mnt")
 
 
 def linear(from_mib):
@@ -181,3 +195,124 @@ def test_a_drive_that_lies_about_its_size(guest, mapped, rest, verdict):
     assert result.status == 1 and "false size" in result.output.lower()
     found = verify(guest, device)
     assert (found["verdict"], found["bytes"]["good"]) == (verdict, 2 * MIB)
+
+
+def test_the_record_names_the_disk_and_serves_no_other(guest):
+    guest.run("fastrand fill /dev/vda --yes --size 1M --save-seed /tmp/wipe.seed")
+    named = json.loads(guest.run("cat /tmp/wipe.fill.json"))["target"]
+    assert (named["kind"], named["size"], named["serial"]) == ("disk", SIZES["vda"], "SERIAL-vda")
+    guest.run("ln -sf /dev/vda /tmp/renamed; dd if=/dev/vda of=/dev/vdb bs=1M count=1 conv=fsync")
+    assert "OK" in guest.run("fastrand verify /tmp/renamed --seed-file /tmp/wipe.seed")
+    other = guest.attempt("fastrand verify /dev/vdb --seed-file /tmp/wipe.seed")
+    assert other.status == 1 and "another serial number" in other.output
+
+
+def test_disks_that_take_turns_under_one_name_and_seed_each_keep_their_record(guest, mapped):
+    device = mapped((1, linear(0)))
+    guest.run(f"fastrand fill {device} --yes {SEED}")
+    for mib, command in ((2, "fill --yes"), (1, "verify")):
+        guest.run(f"""
+            echo 0 {mib * SECTORS_A_MIB} {linear(0)} | dmsetup reload test
+            dmsetup resume --noudevsync test
+            fastrand {command} {device} {SEED}
+        """)
+    assert verify(guest, device)["written"] == MIB
+
+
+def test_a_scsi_disk_is_recorded_with_its_model_and_serial(guest):
+    guest.run("modprobe -a sd_mod scsi_debug; until [ -b /dev/sda ]; do sleep 0.1; done")
+    guest.run(f"fastrand fill /dev/sda --yes --size 1M {SEED}")
+    named = json.loads(guest.run("cat sda.fill.json"))["target"]
+    assert named["model"] == "scsi_debug"
+    assert named["serial"] == guest.run("tail -c +5 /sys/block/sda/device/vpd_pg80") != ""
+
+
+def test_a_zoned_disk_is_refused_by_name(guest):
+    guest.run("modprobe null_blk zoned=1 zone_size=4 gb=1 memory_backed=1")
+    result = guest.attempt(f"fastrand fill /dev/nullb0 --yes --size 8M {SEED}")
+    assert result.status == 1 and "is a zoned disk" in result.output
+    assert guest.run("awk '{ print $5 }' /sys/block/nullb0/stat; rmmod null_blk") == "0"
+
+
+@pytest.mark.parametrize(("user", "name_there"), [(0, "renamed"), (1000, "image")])
+def test_the_file_of_a_loop_device_from_another_namespace_is_refused(guest, user, name_there):
+    """The path that sysfs gives leads nowhere here, and only root may ask the loop device."""
+    guest.run(f"""
+        rm -rf /tmp/loop; mkdir -p /tmp/loop/here /tmp/loop/there /tmp/loop/other; cd /tmp/loop
+        yes | head -c 65536 | tee here/image other/image >before
+        ln here/image here/renamed
+        chown -R {user} .
+        unshare -m sh -ec 'mount --bind here there; losetup /dev/loop1 there/{name_there}'
+    """)
+
+    def fill(path):
+        command = f"/usr/bin/setpriv --reuid={user} --regid={user} --clear-groups"
+        return guest.attempt(f"cd /tmp/loop; {command} fastrand fill {path} --yes {SEED}")
+
+    refused, unrelated = fill("here/image"), fill("other/image")
+    guest.run("losetup -d /dev/loop1; cmp /tmp/loop/before /tmp/loop/here/image")
+    assert refused.status == 1 and "loop device loop1" in refused.output
+    assert unrelated.status == 0
+
+
+def test_fat32_refuses_a_file_over_4_gib_at_once(guest, card):
+    card("/dev/vdd")
+    for options in ("--size 30G", "--offset 1P --size 4K"):
+        result = guest.attempt(f"fastrand fill /mnt/test.bin {options}", timeout=30)
+        assert result.status == 1 and "name a folder" in result.output
+    assert guest.run("ls /mnt; find . -maxdepth 1 -name 'test.bin*'") == ""
+
+
+@pytest.mark.parametrize("folder", ["/", "/mnt"], ids=["record-elsewhere", "record-on-the-card"])
+def test_a_sound_card_is_filled_up_and_read_from_the_medium(guest, images, card, folder):
+    card("/dev/vdd")
+    guest.run("echo photo >/mnt/keep")
+    said = guest.run(f"cd {folder}; fastrand fill /mnt/ --size 30G --verify {SEED}")
+    assert "The volume is full" in said and "OK" in said
+    free = int(guest.run("stat -f -c '%a * %S' /mnt | xargs expr"))
+    assert free < 4096 + MIB * (folder == "/mnt")
+    assert guest.run("cat /mnt/keep") == "photo"
+    assert "unknown" not in guest.run(f"cd {folder}; fastrand verify /mnt --size 30G {SEED}")
+
+    cached = guest.run("md5sum /mnt/*.fill")
+    with (images / "vdd").open("r+b") as image:
+        image.seek(image.read().index(stream(512, 8 * MIB)))
+        image.write(bytes(512))
+    assert verify(guest, "/mnt")["zeroed"] == [{"offset": 8 * MIB, "length": 512}]
+    assert guest.run("md5sum /mnt/*.fill") == cached
+
+
+@pytest.mark.parametrize(
+    ("rest", "verdict"), [(linear(2), "wraps"), ("zero", "ends-early")], ids=["wraps", "drops"]
+)
+def test_a_fat32_card_that_lies_about_its_size(guest, mapped, card, rest, verdict):
+    device = mapped((4, linear(0)), *[(2, rest)] * 4)
+    card(device)
+    result = guest.attempt(f"fastrand fill /mnt --verify {SEED}")
+    assert result.status == 1 and "false size" in result.output.lower()
+    guest.run(f"umount /mnt; mount -t vfat {device} /mnt")
+    found = verify(guest, "/mnt")
+    assert found["verdict"] == verdict
+    assert found["written"] > 11 * MIB and 3 * MIB < found["bytes"]["good"] <= 4 * MIB
+
+
+def test_a_card_that_wraps_over_its_own_file_system_is_not_passed(guest, mapped, card):
+    card(mapped(*[(4, linear(0))] * 3))
+    assert guest.attempt(f"fastrand fill /mnt --verify {SEED}").status == 1
+    guest.run("echo 3 >/proc/sys/vm/drop_caches")
+    found = verify(guest, "/mnt")
+    assert found["verdict"] != "intact" and found["bytes"]["good"] <= 4 * MIB
+
+
+def test_a_folder_of_devices_is_not_filled(guest):
+    result = guest.attempt(f"fastrand fill /dev/ --size 1M {SEED}")
+    assert result.status == 1 and "no device" in result.output
+
+
+@pytest.mark.slow
+def test_a_fat32_card_of_over_4_gib(guest, card):
+    card("/dev/vde")
+    assert "OK" in guest.run("fastrand fill /mnt --verify", timeout=1800)
+    sizes = [int(size) for size in guest.run("stat -c %s /mnt/*").split()]
+    assert sizes[:4] == [GIB] * 4 and 200 * MIB < sizes[4] < 256 * MIB
+    assert json.loads(guest.run("cat mnt.fill.json"))["written"] == sum(sizes)

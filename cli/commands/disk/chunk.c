@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/commands/disk/device.h"
 #include "cli/commands/disk/interrupt.h"
 
 /* A dying disk can take seconds over each failure, so few steps lead from a chunk to a block. */
@@ -23,7 +22,7 @@ static int read_span(const struct chunk *chunk, const struct target *target, uin
 	start -= start % target->block_size;
 	while (start < end) {
 		ssize_t got = pread(target->fd, chunk_bytes(chunk, start), (size_t)(limit - start),
-				    (off_t)start);
+				    (off_t)(start - target->file_start));
 
 		if (got <= 0)
 			return got ? -errno : -ENODEV;
@@ -36,8 +35,9 @@ static int write_span(const struct chunk *chunk, const struct target *target, ui
 		      uint64_t end)
 {
 	while (start < end) {
-		ssize_t written = pwrite(target->fd, chunk_bytes(chunk, start),
-					 (size_t)(end - start), (off_t)start);
+		ssize_t written =
+			pwrite(target->fd, chunk_bytes(chunk, start), (size_t)(end - start),
+			       (off_t)(start - target->file_start));
 
 		if (written <= 0)
 			return written ? -errno : -ENOSPC;
@@ -59,8 +59,7 @@ static int write_part_of_block(const struct chunk *chunk, const struct target *t
 	return error ? error : target_empty_cache(target);
 }
 
-/* How the block layer and the file systems report a bad place, as against a bad request. */
-static bool is_medium_error(int error)
+bool is_medium_error(int error)
 {
 	return error == -EIO || error == -ENODATA || error == -EILSEQ || error == -EREMOTEIO ||
 	       error == -ETIMEDOUT || error == -EBADMSG || error == -EUCLEAN;
@@ -86,7 +85,7 @@ static int move_in_pieces(transfer *move, struct chunk *chunk, const struct targ
 
 		next = next_boundary(start, piece_size, end);
 		error = move(chunk, target, start, next);
-		if (error && piece_size == CHUNK_SIZE && device_is_gone(target))
+		if (error && piece_size == CHUNK_SIZE && target_is_gone(target))
 			return -ENODEV;
 		if (is_medium_error(error)) {
 			if (interrupted())

@@ -30,13 +30,8 @@ static inline size_t chunk_sector(uint64_t position)
 	return (size_t)(position % CHUNK_SIZE / SECTOR_SIZE);
 }
 
-/* The next multiple of @unit after @position, or @end if that comes first. */
-static inline uint64_t next_boundary(uint64_t position, uint64_t unit, uint64_t end)
-{
-	uint64_t boundary = position - position % unit + unit;
-
-	return boundary < end ? boundary : end;
-}
+/* How the block layer and the file systems report a bad place, as against a bad request. */
+bool is_medium_error(int error);
 
 /*
  * Errors of the medium go into the chunk's failures. These return 0, or else the negative errno of

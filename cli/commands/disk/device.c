@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "cli/commands/disk/device.h"
 
-#include <inttypes.h>
 #include <libgen.h>
-#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/mount.h>
 #include <sys/sysmacros.h>
 
-#include "cli/message.h"
-#include "cli/progress.h"
+#define VPD_HEADER_SIZE 4
 
 static struct attribute device_folder(dev_t device)
 {
@@ -32,16 +28,23 @@ struct attribute device_name(dev_t device)
 	return name;
 }
 
-struct attribute device_attribute(dev_t device, const char *name)
+/* Drives pad their names with spaces. */
+static struct attribute without_padding(const char *text)
 {
 	struct attribute value;
-	size_t len;
 
-	sysfs_read_text(device_folder(device).text, name, value.text);
-	/* Drives pad their names with spaces. */
-	for (len = strlen(value.text); len && value.text[len - 1] == ' '; len--)
+	snprintf(value.text, sizeof(value.text), "%s", text + strspn(text, " "));
+	for (size_t len = strlen(value.text); len && value.text[len - 1] == ' '; len--)
 		value.text[len - 1] = '\0';
 	return value;
+}
+
+struct attribute device_attribute(dev_t device, const char *name)
+{
+	char text[SYSFS_TEXT_SIZE];
+
+	sysfs_read_text(device_folder(device).text, name, text);
+	return without_padding(text);
 }
 
 static dev_t parse_device_numbers(const char *text)
@@ -79,68 +82,26 @@ dev_t device_above(const char *path, int depth)
 	return parse_device_numbers(numbers);
 }
 
-bool device_is_gone(const struct target *target)
+static struct attribute first_attribute(dev_t device, const char *one, const char *other)
 {
-	dev_t device = target->file.st_rdev;
-	uint64_t size;
+	struct attribute value = device_attribute(device_whole(device), one);
 
-	if (!target->is_disk)
-		return false;
-	return ioctl(target->fd, BLKGETSIZE64, &size) || size < target->size ||
-	       (target->in_sysfs && !device_name(device).text[0]) ||
-	       strstr(device_attribute(device_whole(device), "device/state").text, "offline");
+	return value.text[0] ? value : device_attribute(device_whole(device), other);
 }
 
-PRINTF_LIKE(2) static void append_text(struct description *description, const char *format, ...)
+struct attribute device_model(dev_t device)
 {
-	size_t len = strlen(description->text);
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(description->text + len, sizeof(description->text) - len, format, arguments);
-	va_end(arguments);
+	return first_attribute(device, "device/model", "device/name");
 }
 
-static void append_identity(struct description *description, dev_t disk)
+struct attribute device_serial(dev_t device)
 {
-	/* Each kind of driver has places of its own. */
-	static const struct {
-		const char *attribute, *label;
-	} sources[] = {
-		{ "device/model", "model" },	    { "device/name", "model" },
-		{ "device/serial", "serial" },	    { "serial", "serial" },
-		{ "dm/name", "mapped as" },	    { "md/level", "array of level" },
-		{ "loop/backing_file", "loop of" },
-	};
+	struct attribute serial = first_attribute(device, "device/serial", "serial");
+	char page[SYSFS_TEXT_SIZE] = "";
 
-	for (size_t i = 0; i < sizeof(sources) / sizeof(*sources); i++) {
-		struct attribute value = device_attribute(disk, sources[i].attribute);
-
-		if (value.text[0])
-			append_text(description, ", %s %s", sources[i].label, value.text);
-	}
-}
-
-struct description describe_target(const struct target *target)
-{
-	struct description description = { "" };
-	dev_t device = target->file.st_rdev, whole;
-	glob_t partitions;
-
-	append_text(&description, "a %s of %s (%" PRIu64 " bytes)",
-		    target->is_disk ? "block device" : "file",
-		    bytes_phrase((double)target->size).text, target->size);
-	if (!target->in_sysfs)
-		return description;
-	whole = device_whole(device);
-	append_text(&description, ": %s", device_name(device).text);
-	if (whole != device)
-		append_text(&description, ", a partition of %s", device_name(whole).text);
-	append_identity(&description, whole);
-	device_glob(device, "*/partition", &partitions);
-	if (partitions.gl_pathc)
-		append_text(&description, ", with %zu partition%s", partitions.gl_pathc,
-			    partitions.gl_pathc > 1 ? "s" : "");
-	globfree(&partitions);
-	return description;
+	if (serial.text[0])
+		return serial;
+	/* SCSI, SATA and USB disks have it in a page of vital product data. */
+	sysfs_read_text(device_folder(device_whole(device)).text, "device/vpd_pg80", page);
+	return without_padding(page + VPD_HEADER_SIZE);
 }

@@ -6,7 +6,6 @@
 #include <glob.h>
 #include <sys/types.h>
 
-#include "cli/commands/disk/target.h"
 #include "common/sysfs.h"
 
 struct attribute {
@@ -22,15 +21,8 @@ dev_t device_whole(dev_t device);
 void device_glob(dev_t device, const char *pattern, glob_t *found);
 /* The device in whose folder @path stands, @depth levels down. */
 dev_t device_above(const char *path, int depth);
-
-/* Whether the disk has been unplugged, or the kernel has given up on it. */
-bool device_is_gone(const struct target *target);
-
-struct description {
-	char text[4 * SYSFS_TEXT_SIZE];
-};
-
-/* What tells a person which one it is: model, serial number, size and partitions. */
-struct description describe_target(const struct target *target);
+/* Of the whole disk. */
+struct attribute device_model(dev_t device);
+struct attribute device_serial(dev_t device);
 
 #endif

@@ -99,13 +99,15 @@ enum verdict findings_verdict(const struct findings *findings)
 	const struct strays *strays = &findings->strays;
 
 	if (!findings->range_count)
-		return findings->reached == findings->end ? INTACT : UNFINISHED;
+		return findings->reached == findings->end && !findings->fill_is_unfinished ?
+			       INTACT :
+			       UNFINISHED;
 	if (strays->found >= CELLS / FALSE_SIZE_SHARE && strays->found > strays->count / 2)
 		return WRAPS;
 	if (findings->bytes[ZEROED] == findings->reached - findings->start)
 		return BLANK;
 	if (findings->bytes[CORRUPTED] && !findings->seed_is_proven && !strays->found &&
-	    !findings->just_filled)
+	    !findings->fill_is_known)
 		return WRONG_SEED;
 	return ends_early(findings) ? ENDS_EARLY : DAMAGED;
 }

@@ -21,7 +21,7 @@ enum state {
 
 enum verdict {
 	INTACT,
-	UNFINISHED, /* no damage so far */
+	UNFINISHED, /* no damage as far as verify, or the fill, has got */
 	DAMAGED,
 	BLANK,
 	WRONG_SEED,
@@ -39,7 +39,9 @@ struct range {
 struct findings {
 	uint64_t start, end, reached;
 	uint64_t bytes[STATES];
-	bool seed_is_proven, just_filled;
+	bool seed_is_proven;
+	bool fill_is_known; /* from its record, or since it has just run: the range was written */
+	bool fill_is_unfinished; /* it was to go on past @end */
 	struct strays strays;
 
 	uint64_t cell_size;

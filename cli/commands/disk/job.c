@@ -21,6 +21,7 @@ static struct buffer seed_argument;
 void job_begin(struct job *job)
 {
 	interrupt_prepare();
+	progress_answer_sigusr1();
 	if (disk_json_flag.value)
 		require_jansson("verify --json");
 	if (disk_offset_flag.value)
@@ -34,11 +35,13 @@ void job_fit_range(struct job *job)
 {
 	const struct target *target = &job->target;
 
-	if (!disk_size_flag.value) {
+	if (!job->end) {
 		job->end = target->size;
-		if (target->fd < 0)
+		if (target->is_new)
 			fail_usage("there is no '%s'; to make a new file, give --size",
 				   target->path);
+		if (!target->size && target->is_folder)
+			fail_usage("the folder '%s' holds no files of a fill", target->path);
 		if (!target->size)
 			fail_usage("'%s' is empty%s", target->path,
 				   target->is_disk ? "" : ", and no --size is given");
@@ -48,29 +51,41 @@ void job_fit_range(struct job *job)
 			   target->path, target->size);
 }
 
-char *default_seed_path(const char *target_path)
-{
-	static char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), "%s.seed", basename(target_path));
-	return path;
-}
-
 static bool seed_is_target(const struct job *job)
 {
 	struct stat seed;
 
-	if (!job->seed_path || job->target.fd < 0)
+	if (!job->seed_path || job->target.is_new)
 		return false;
 	if (strcmp(job->seed_path, "-") ? stat(job->seed_path, &seed) : fstat(STDIN_FILENO, &seed))
 		return false;
 	return same_file(&seed, &job->target.file);
 }
 
-void job_open_streams(struct job *job)
+/* From a stream of its own, so that it tells nothing of the fill's. fastrand(1) defines it. */
+static void identify_seed(struct job *job, const struct buffer *seed)
+{
+	struct fastrand_options options = FASTRAND_OPTIONS_INIT;
+	char message[FASTRAND_ERROR_SIZE];
+	uint8_t id[SEED_ID_SIZE / 2];
+	struct fastrand_rng *rng;
+
+	options.algorithm = "chacha20";
+	options.personalization = "fill.json";
+	options.personalization_len = strlen(options.personalization);
+	options.seed = seed->data;
+	options.seed_len = seed->len;
+	if (fastrand_rng_new(&rng, &options, message, sizeof(message)))
+		fail("%s", message);
+	fastrand_rng_bytes(rng, id, sizeof(id));
+	fastrand_rng_free(rng);
+	for (size_t i = 0; i < sizeof(id); i++)
+		snprintf(job->seed_id + 2 * i, 3, "%02x", id[i]);
+}
+
+void job_load_seed(struct job *job)
 {
 	const char *argument = seed_flag.value ? seed_flag.value : seed_hex_flag.value;
-	struct fastrand_rng *const *instances;
 
 	job->seed_path = seed_file_flag.value;
 	if (seed_is_target(job))
@@ -78,7 +93,18 @@ void job_open_streams(struct job *job)
 	if (argument)
 		memcpy(buffer_extend(&seed_argument, strlen(argument) + 1), argument,
 		       strlen(argument) + 1);
-	instances = generator_open_many((size_t)2 * SWEEP_WORKERS);
+	identify_seed(job, generator_seed());
+}
+
+void job_open_streams(struct job *job)
+{
+	struct fastrand_rng *const *instances = generator_open_many((size_t)2 * SWEEP_WORKERS);
+	struct fastrand_status status = FASTRAND_STATUS_INIT;
+	int error = fastrand_rng_get_status(instances[0], &status);
+
+	if (error)
+		fail("cannot start the generator: %s", fastrand_strerror(error));
+	job->algorithm = status.algorithm;
 	for (size_t i = 0; i < SWEEP_WORKERS; i++) {
 		job->to_write[i].rng = instances[i];
 		job->to_verify[i].rng = instances[SWEEP_WORKERS + i];
@@ -153,6 +179,22 @@ void job_print_command(FILE *stream, const struct job *job, const char *subcomma
 	print_option(stream, &personalization_flag, personalization_flag.value);
 	if (start)
 		fprintf(stream, " --offset %" PRIu64, start);
-	fprintf(stream, " --size %" PRIu64 "%s%s\n", job->end - start, more_options,
-		disk_json_flag.value ? " --json" : "");
+	if (job->end != UNTIL_FULL)
+		fprintf(stream, " --size %" PRIu64, job->end - start);
+	fprintf(stream, "%s%s\n", more_options, disk_json_flag.value ? " --json" : "");
+}
+
+void job_print_resume_command(const struct job *job, uint64_t began, uint64_t flushed,
+			      bool verifies, bool agreed)
+{
+	/* Consent carries over to a disk only where the resumed run can tell that it is this one. */
+	bool is_checked = flushed - began >= SECTOR_SIZE;
+	char options[64] = "";
+
+	if (is_checked)
+		snprintf(options, sizeof(options), " --began-at %" PRIu64, began);
+	snprintf(options + strlen(options), sizeof(options) - strlen(options), "%s%s",
+		 verifies ? " --verify" : "",
+		 agreed && (is_checked || !job->target.is_disk) ? " --yes" : "");
+	job_print_command(stderr, job, "fill", is_checked ? flushed : began, options);
 }

@@ -2,12 +2,12 @@
 #include "cli/commands/disk/new_seed.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/buffer.h"
+#include "cli/commands/disk/paths.h"
 #include "cli/generator.h"
 #include "cli/message.h"
 
@@ -30,20 +30,6 @@ void new_seed_make(const char *path)
 		fail("cannot make a seed: %s", fastrand_strerror(error));
 	/* A copy, since the flag's value is wiped once it is used. */
 	seed_flag.value = memcpy(text + FASTRAND_TOKEN_SIZE, text, FASTRAND_TOKEN_SIZE);
-}
-
-/* Not every folder can be opened or synced, and there the file's own sync must do. */
-static void sync_folder_of(const char *path)
-{
-	char copy[PATH_MAX];
-	int fd;
-
-	snprintf(copy, sizeof(copy), "%s", path);
-	fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (fd < 0)
-		return;
-	fsync(fd);
-	close(fd);
 }
 
 int new_seed_save(const char *path)

@@ -5,9 +5,13 @@
 
 #include "cli/commands/disk/findings.h"
 #include "cli/commands/disk/job.h"
+#include "cli/commands/disk/record.h"
 
-void report_as_text(const struct job *job, const struct findings *findings, double seconds);
+/* @record is the one that the findings go by, or NULL. */
+void report_as_text(const struct job *job, const struct record *record,
+		    const struct findings *findings, double seconds);
 /* Needs the findings' log. */
-void report_as_json(const struct job *job, const struct findings *findings);
+void report_as_json(const struct job *job, const struct record *record,
+		    const struct findings *findings);
 
 #endif

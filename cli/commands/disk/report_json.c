@@ -7,9 +7,11 @@
 #include "cli/json.h"
 
 #ifdef WITHOUT_JANSSON
-void report_as_json(const struct job *job, const struct findings *findings)
+void report_as_json(const struct job *job, const struct record *record,
+		    const struct findings *findings)
 {
 	(void)job;
+	(void)record;
 	(void)findings;
 	require_jansson("verify --json");
 }
@@ -65,7 +67,8 @@ static void print_list(const char *name, FILE *log, uint64_t states, const char 
 	printf("]%s\n", ending);
 }
 
-void report_as_json(const struct job *job, const struct findings *findings)
+void report_as_json(const struct job *job, const struct record *record,
+		    const struct findings *findings)
 {
 	const struct stray *stray = strays_example(&findings->strays);
 	json_t *bytes = json_object();
@@ -77,6 +80,8 @@ void report_as_json(const struct job *job, const struct findings *findings)
 	print_member("offset", json_size(findings->start));
 	print_member("size", json_size(findings->end - findings->start));
 	print_member("checked", json_size(findings->reached - findings->start));
+	print_member("written", record ? json_size(record->reached - record->start) : NULL);
+	print_member("record", record && record->path[0] ? json_string(record->path) : NULL);
 	print_member("direct", json_boolean(job->target.direct));
 	print_member("verdict", json_string(verdict_names[findings_verdict(findings)]));
 	print_member("bytes", bytes);

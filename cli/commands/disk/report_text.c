@@ -90,27 +90,53 @@ static void explain_early_end(const struct findings *findings)
 	printf("DAMAGED: the data ends at offset %" PRIu64 " (%s).\n"
 	       "%s the drive has a false size or has failed from there on.\n",
 	       findings->longest.start, size_phrase(findings->longest.start).text,
-	       findings->just_filled ? "So" : "The fill stopped there, or");
+	       findings->fill_is_known ? "So" : "The fill stopped there, or");
 }
 
-static void print_verdict(const struct job *job, const struct findings *findings)
+static void explain_unfinished(const struct findings *findings)
+{
+	if (findings->reached < findings->end)
+		puts("UNFINISHED: no damage so far.");
+	else
+		printf("UNFINISHED: the fill stopped, and only %s is known to be written. That is right.\n",
+		       size_phrase(findings->end - findings->start).text);
+}
+
+static void explain_damage(const struct findings *findings)
+{
+	printf("DAMAGED: %s in %" PRIu64 " range%s.\n",
+	       size_phrase(findings->reached - findings->start - findings->bytes[GOOD]).text,
+	       findings->range_count, findings->range_count > 1 ? "s" : "");
+	if (findings->bytes[CORRUPTED] && !findings->seed_is_proven)
+		puts("Nothing matches: it has kept nothing, has been overwritten, or is another target.");
+}
+
+static void print_coverage(const struct job *job, const struct findings *findings)
+{
+	uint64_t end = findings->end, size = job->target.size;
+
+	if (findings->start < end && (findings->start || end < size))
+		printf("Only bytes %" PRIu64 " to %" PRIu64 " are judged; it has %" PRIu64 ".\n",
+		       findings->start, end - 1, size);
+}
+
+static void print_verdict(const struct job *job, const struct record *record,
+			  const struct findings *findings)
 {
 	switch (findings_verdict(findings)) {
 	case INTACT:
-		puts("OK: every byte is right.");
+		printf("OK: every byte is right.%s\n",
+		       record ? "" : " With no record of the fill, the size written is unknown.");
 		break;
 	case UNFINISHED:
-		puts("UNFINISHED: no damage so far.");
+		explain_unfinished(findings);
 		break;
 	case DAMAGED:
-		printf("DAMAGED: %s in %" PRIu64 " range%s.\n",
-		       size_phrase(findings->reached - findings->start - findings->bytes[GOOD])
-			       .text,
-		       findings->range_count, findings->range_count > 1 ? "s" : "");
+		explain_damage(findings);
 		break;
 	case BLANK:
 		printf("BLANK: it holds only zeros, so it has kept nothing%s.\n",
-		       findings->just_filled ? "" : " or was never filled");
+		       findings->fill_is_known ? "" : " or was never filled");
 		break;
 	case WRONG_SEED:
 		explain_wrong_seed(job);
@@ -124,7 +150,8 @@ static void print_verdict(const struct job *job, const struct findings *findings
 	}
 }
 
-void report_as_text(const struct job *job, const struct findings *findings, double seconds)
+void report_as_text(const struct job *job, const struct record *record,
+		    const struct findings *findings, double seconds)
 {
 	uint64_t size = findings->reached - findings->start - findings->bytes[MISSING];
 
@@ -139,5 +166,8 @@ void report_as_text(const struct job *job, const struct findings *findings, doub
 	} else if (size && isatty(STDOUT_FILENO)) {
 		print_map(findings);
 	}
-	print_verdict(job, findings);
+	print_coverage(job, findings);
+	if (!record && findings->range_count)
+		puts("With no record of the fill, the size written is unknown.");
+	print_verdict(job, record, findings);
 }

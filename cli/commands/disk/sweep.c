@@ -12,7 +12,7 @@
 #define SEEK_STEP (UINT64_C(1) << 30)
 
 static struct sweep *current;
-static uint64_t claimed;
+static uint64_t claimed, limit;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t turn_changed = PTHREAD_COND_INITIALIZER;
 
@@ -40,9 +40,9 @@ static bool claim_chunk(struct chunk *chunk)
 	bool found;
 
 	pthread_mutex_lock(&lock);
-	found = !current->error && claimed < current->end;
+	found = !current->error && claimed < limit;
 	chunk->start = claimed;
-	chunk->end = claimed = next_boundary(claimed, CHUNK_SIZE, current->end);
+	chunk->end = claimed = next_boundary(claimed, CHUNK_SIZE, limit);
 	pthread_mutex_unlock(&lock);
 	return found;
 }
@@ -87,12 +87,18 @@ static void *work_on_chunks(void *argument)
 	return NULL;
 }
 
-void sweep_run(struct sweep *sweep)
+void sweep_begin(struct sweep *sweep, const char *label, uint64_t start, uint64_t expected_end)
+{
+	sweep->reached = start;
+	sweep->began_ns = clock_ns(CLOCK_MONOTONIC);
+	progress_start_stage(label, (double)expected_end - (double)start, quiet_flag.value);
+}
+
+void sweep_to(struct sweep *sweep, uint64_t end)
 {
 	static struct sweep_worker workers[SWEEP_WORKERS];
 	static struct buffer memory; /* aligned to a page, which is enough for direct I/O */
 	pthread_t threads[SWEEP_WORKERS];
-	int64_t began = clock_ns(CLOCK_MONOTONIC);
 	size_t started = 1;
 
 	if (!memory.data)
@@ -103,9 +109,8 @@ void sweep_run(struct sweep *sweep)
 		workers[i].chunk.data = memory.data + i * CHUNK_SIZE;
 	}
 	current = sweep;
-	claimed = sweep->reached = sweep->start;
-	if (sweep->label && !quiet_flag.value)
-		progress_start_stage(sweep->label, (double)(sweep->end - sweep->start));
+	claimed = sweep->reached;
+	limit = end;
 	/* If the system refuses a thread, one does all the work. */
 	while (started < SWEEP_WORKERS &&
 	       !pthread_create(&threads[started], NULL, work_on_chunks, &workers[started]))
@@ -113,9 +118,13 @@ void sweep_run(struct sweep *sweep)
 	work_on_chunks(&workers[0]);
 	while (--started)
 		pthread_join(threads[started], NULL);
-	progress_erase();
 	current = NULL;
-	sweep->seconds = (double)(clock_ns(CLOCK_MONOTONIC) - began) / NS_PER_SECOND;
+}
+
+void sweep_end(struct sweep *sweep)
+{
+	progress_erase();
+	sweep->seconds = (double)(clock_ns(CLOCK_MONOTONIC) - sweep->began_ns) / NS_PER_SECOND;
 }
 
 const char *sweep_problem(int error)

@@ -28,19 +28,22 @@ struct sweep_worker {
 };
 
 struct sweep {
-	uint64_t start, end;
-	struct stream *streams; /* SWEEP_WORKERS of them, none past @start */
-	const char *label; /* of the progress line */
+	struct stream *streams; /* SWEEP_WORKERS of them, none past @reached */
 	/* Each returns 0, or a negative errno that ends the sweep before this chunk. */
 	int (*prepare)(struct sweep_worker *worker);
 	int (*complete)(struct sweep_worker *worker);
 
 	uint64_t reached; /* every chunk before this is complete */
 	int error;
+	int64_t began_ns;
 	double seconds;
 };
 
-void sweep_run(struct sweep *sweep);
+/* The progress line shows @label, and counts up to @expected_end. */
+void sweep_begin(struct sweep *sweep, const char *label, uint64_t start, uint64_t expected_end);
+/* Goes on up to @end, within the target's selected file. No thread outlives the call. */
+void sweep_to(struct sweep *sweep, uint64_t end);
+void sweep_end(struct sweep *sweep);
 /* What the error of a sweep means. */
 const char *sweep_problem(int error);
 

@@ -3,21 +3,45 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
+#include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "cli/commands/disk/device.h"
-#include "cli/commands/disk/users.h"
 #include "cli/message.h"
-#include "cli/descriptor.h"
+#include "cli/phrase.h"
 
-/* A multiple of the sector of whatever disk is likely to lie under a file. */
-#define FILE_BLOCK_SIZE 4096
+int target_select_file(struct target *target, uint64_t position, bool to_write)
+{
+	int flags = (to_write ? O_RDWR | O_CREAT : O_RDONLY) | O_NOFOLLOW | O_CLOEXEC;
+	char name[NAME_MAX];
+	struct stat file;
+
+	if (!target->is_folder) {
+		target->file_end = target->size;
+		return 0;
+	}
+	if (target->fd >= 0)
+		close(target->fd);
+	snprintf(name, sizeof(name), FOLDER_FILE_NAME, position / FOLDER_FILE_SIZE);
+	target->fd = openat(target->folder_fd, name, flags, 0600);
+	if (target->fd < 0 || fstat(target->fd, &file)) {
+		int error = -errno;
+
+		return target_is_gone(target) ? -ENODEV : error;
+	}
+	/* Flushing a new file does not flush its name. */
+	if (to_write && fsync(target->folder_fd) && errno != EINVAL)
+		return -errno;
+	target->file_start = position - position % FOLDER_FILE_SIZE;
+	target->file_end = target->file_start + (uint64_t)file.st_size;
+	target->direct = target_set_direct(target, true);
+	return 0;
+}
 
 bool target_set_direct(const struct target *target, bool direct)
 {
@@ -32,114 +56,78 @@ int target_empty_cache(const struct target *target)
 	return error;
 }
 
-/* Judged by name, since to open a tape or a watchdog is already to act on it. */
-static int look_up_target(struct target *target, const char *path)
+bool target_is_gone(const struct target *target)
 {
-	*target = (struct target){ .path = path, .fd = -1 };
-	if (!path[0] || !strcmp(path, "-"))
-		fail_usage("the target must name a block device or a file");
-	if (stat(path, &target->file))
-		return -errno;
-	target->is_disk = S_ISBLK(target->file.st_mode);
-	if (S_ISDIR(target->file.st_mode))
-		fail("'%s' is a folder; name a file in it", path);
-	if (!target->is_disk && !S_ISREG(target->file.st_mode))
-		fail("'%s' is neither a block device nor a regular file", path);
-	return 0;
+	dev_t device = target->device;
+	uint64_t size;
+
+	if (target->is_disk && (ioctl(target->fd, BLKGETSIZE64, &size) || size < target->size))
+		return true;
+	return (target->in_sysfs && !device_name(device).text[0]) ||
+	       strstr(device_attribute(device_whole(device), "device/state").text, "offline");
 }
 
-static void measure_target(struct target *target)
+struct volume target_volume(const struct target *target)
 {
-	int sector_size = FILE_BLOCK_SIZE;
+	struct statvfs system;
 
-	target->size = (uint64_t)target->file.st_size;
-	if (target->is_disk && (ioctl(target->fd, BLKGETSIZE64, &target->size) ||
-				ioctl(target->fd, BLKSSZGET, &sector_size)))
-		fail("cannot get the size of '%s': %s", target->path, strerror(errno));
-	target->block_size = (uint32_t)sector_size;
-	target->in_sysfs = target->is_disk && device_name(target->file.st_rdev).text[0];
-	target->direct = target_set_direct(target, true);
+	if (fstatvfs(target->is_folder ? target->folder_fd : target->fd, &system))
+		return (struct volume){ 0 };
+	return (struct volume){ (uint64_t)system.f_blocks * system.f_frsize,
+				(uint64_t)system.f_bfree * system.f_frsize };
 }
 
-static void open_target(struct target *target, int flags)
+PRINTF_LIKE(2) static void append_text(struct description *description, const char *format, ...)
 {
-	struct stat named = target->file;
+	size_t len = strlen(description->text);
+	va_list arguments;
 
-	target->fd = open(target->path, flags | O_NOCTTY | O_CLOEXEC);
-	if (target->fd < 0 && errno == EBUSY)
-		refuse_claimed_disk(target);
-	if (target->fd < 0 || fstat(target->fd, &target->file))
-		fail("cannot open '%s': %s", target->path, strerror(errno));
-	if (!same_file(&named, &target->file))
-		fail("'%s' was replaced while it was being opened", target->path);
-	measure_target(target);
+	va_start(arguments, format);
+	vsnprintf(description->text + len, sizeof(description->text) - len, format, arguments);
+	va_end(arguments);
 }
 
-void target_open_to_read(struct target *target, const char *path)
+static void append_identity(struct description *description, dev_t disk)
 {
-	int error = look_up_target(target, path);
+	const struct {
+		const char *label;
+		struct attribute value;
+	} facts[] = {
+		{ "model", device_model(disk) },
+		{ "serial", device_serial(disk) },
+		{ "mapped as", device_attribute(disk, "dm/name") },
+		{ "array of level", device_attribute(disk, "md/level") },
+		{ "loop of", device_attribute(disk, "loop/backing_file") },
+	};
 
-	if (error)
-		fail("cannot open '%s': %s", path, strerror(-error));
-	open_target(target, O_RDONLY);
-}
-
-/*
- * Linux has two kinds of lock, which ignore each other. QEMU and databases use fcntl(). An flock()
- * is no sign of use on a disk, where udev takes one in passing.
- */
-static void lock_target(const struct target *target)
-{
-	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
-	bool locked = false;
-
-	/* Given up again, since on NFS the two kinds do meet, and it would block our own. */
-	if (!target->is_disk) {
-		locked = flock(target->fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
-		flock(target->fd, LOCK_UN);
+	for (size_t i = 0; i < sizeof(facts) / sizeof(*facts); i++) {
+		if (facts[i].value.text[0])
+			append_text(description, ", %s %s", facts[i].label, facts[i].value.text);
 	}
-	if (locked || (fcntl(target->fd, F_OFD_SETLK, &whole) && errno == EAGAIN))
-		fail("'%s' is in use: another program has locked it", target->path);
 }
 
-/* A disk's name, mistyped, would otherwise become a file that fills the memory. */
-static bool is_among_devices(const char *path)
+struct description describe_target(const struct target *target)
 {
-	struct stat folder, devices, root;
-	char copy[PATH_MAX];
+	struct description description = { "" };
+	dev_t device = target->device, whole;
+	glob_t partitions;
 
-	snprintf(copy, sizeof(copy), "%s", path);
-	if (stat(dirname(copy), &folder) || stat("/dev", &devices) || stat("/", &root))
-		return false;
-	return devices.st_dev == root.st_dev ? same_file(&folder, &devices) :
-					       folder.st_dev == devices.st_dev;
-}
-
-void target_open_to_write(struct target *target, const char *path)
-{
-	int error = look_up_target(target, path), read_only = 0;
-
-	if (error == -ENOENT && is_among_devices(path))
-		fail("there is no device '%s'", path);
-	if (error == -ENOENT)
-		return;
-	if (error)
-		fail("cannot open '%s': %s", path, strerror(-error));
-	/* With O_EXCL the kernel refuses a disk of which any part is claimed, and later claims too. */
-	open_target(target, O_RDWR | (target->is_disk ? O_EXCL : 0));
-	refuse_unclaimed_use(target);
-	lock_target(target);
-	if (target->is_disk && !ioctl(target->fd, BLKROGET, &read_only) && read_only)
-		fail("'%s' is read-only", path);
-}
-
-void target_create(struct target *target)
-{
-	target->fd = open(target->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	if (target->fd < 0 || fstat(target->fd, &target->file))
-		fail("cannot create '%s': %s", target->path,
-		     errno == EEXIST ? "it is a link that leads nowhere, or has just appeared" :
-				       strerror(errno));
-	measure_target(target);
-	lock_target(target);
+	append_text(&description, "a %s of %s (%" PRIu64 " bytes)",
+		    target->is_disk   ? "block device" :
+		    target->is_folder ? "folder with a fill" :
+					"file",
+		    bytes_phrase((double)target->size).text, target->size);
+	if (!target->is_disk || !target->in_sysfs)
+		return description;
+	whole = device_whole(device);
+	append_text(&description, ": %s", device_name(device).text);
+	if (whole != device)
+		append_text(&description, ", a partition of %s", device_name(whole).text);
+	append_identity(&description, whole);
+	device_glob(device, "*/partition", &partitions);
+	if (partitions.gl_pathc)
+		append_text(&description, ", with %zu partition%s", partitions.gl_pathc,
+			    partitions.gl_pathc > 1 ? "s" : "");
+	globfree(&partitions);
+	return description;
 }

@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: MIT
 #include "cli/commands/disk/users.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/loop.h>
 #include <mntent.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "cli/commands/disk/device.h"
 #include "cli/message.h"
@@ -75,6 +82,64 @@ void refuse_claimed_disk(const struct target *target)
 	     target->path);
 }
 
+/* Takes the right to read the loop device, and its node, which a container may lack. */
+static bool ask_loop(dev_t loop, struct loop_info64 *info)
+{
+	char path[sizeof("/dev/") + SYSFS_TEXT_SIZE];
+	struct stat node;
+	bool answered;
+	int fd;
+
+	snprintf(path, sizeof(path), "/dev/%s", device_name(loop).text);
+	if (stat(path, &node) || !S_ISBLK(node.st_mode) || node.st_rdev != loop)
+		return false;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	answered = !ioctl(fd, LOOP_GET_STATUS64, info);
+	close(fd);
+	return answered;
+}
+
+/* The kernel grants a write lease only on a file that nothing else has open. */
+static bool is_open_elsewhere(const struct target *target)
+{
+	/* An open() during the lease would send SIGIO, which kills. SIGURG is ignored. */
+	fcntl(target->fd, F_SETSIG, SIGURG);
+	if (fcntl(target->fd, F_SETLEASE, F_WRLCK))
+		return errno == EAGAIN;
+	fcntl(target->fd, F_SETLEASE, F_UNLCK);
+	return false;
+}
+
+/* The path in sysfs is as the loop's own mount namespace has it, and may lead elsewhere here. */
+static bool backing_path_suggests(const struct target *target, const char *attribute)
+{
+	char path[PATH_MAX + 1], own_path[PATH_MAX];
+	FILE *file = fopen(attribute, "re");
+	size_t len;
+
+	if (!file)
+		return false;
+	len = fread(path, 1, sizeof(path), file);
+	fclose(file);
+	path[len ? len - 1 : 0] = '\0'; /* in place of the newline */
+	return overlaps_target(target, path) ||
+	       (realpath(target->path, own_path) && !strcmp(basename(path), basename(own_path)) &&
+		is_open_elsewhere(target));
+}
+
+static bool loop_uses_target(const struct target *target, const char *attribute)
+{
+	struct loop_info64 info;
+
+	if (!ask_loop(device_above(attribute, 2), &info))
+		return backing_path_suggests(target, attribute);
+	if (target->is_disk)
+		return info.lo_rdevice && devices_overlap(info.lo_rdevice, target->device);
+	return info.lo_device == target->file.st_dev && info.lo_inode == target->file.st_ino;
+}
+
 static void refuse_if_looped(const struct target *target)
 {
 	glob_t loops = { 0 };
@@ -82,16 +147,7 @@ static void refuse_if_looped(const struct target *target)
 
 	glob("/sys/block/*/loop/backing_file", 0, NULL, &loops);
 	for (size_t i = 0; i < loops.gl_pathc && !user; i++) {
-		FILE *file = fopen(loops.gl_pathv[i], "re");
-		char path[PATH_MAX + 1];
-		size_t len;
-
-		if (!file)
-			continue;
-		len = fread(path, 1, sizeof(path), file);
-		fclose(file);
-		path[len ? len - 1 : 0] = '\0'; /* in place of the newline */
-		if (overlaps_target(target, path))
+		if (loop_uses_target(target, loops.gl_pathv[i]))
 			user = device_above(loops.gl_pathv[i], 2);
 	}
 	globfree(&loops);

@@ -8,6 +8,9 @@
 
 #include "cli/buffer.h"
 #include "cli/commands/disk/interrupt.h"
+#include "cli/commands/disk/open.h"
+#include "cli/commands/disk/paths.h"
+#include "cli/commands/disk/record_store.h"
 #include "cli/commands/disk/report.h"
 #include "cli/message.h"
 
@@ -24,7 +27,7 @@ struct comparison {
 	uint64_t first_words[CHUNK_SECTORS]; /* of the stream's sectors */
 };
 
-static const struct target *target;
+static struct target *target;
 static struct comparison comparisons[SWEEP_WORKERS];
 static struct findings findings;
 
@@ -121,7 +124,7 @@ static int record_chunk(struct sweep_worker *worker)
 		findings_add(&findings, GOOD, chunk->end);
 	else
 		record_sectors(result, chunk);
-	if (!doubted && !findings.seed_is_proven && !findings.just_filled &&
+	if (!doubted && !findings.seed_is_proven && !findings.fill_is_known &&
 	    findings.bytes[CORRUPTED] >= DOUBT_SEED_AFTER) {
 		warning("nothing matches so far: the seed is wrong, or the drive wraps round; reading on");
 		doubted = true;
@@ -129,40 +132,72 @@ static int record_chunk(struct sweep_worker *worker)
 	return 0;
 }
 
-bool verify_job(struct job *job, bool just_filled)
+/* Reads the file in which the sweep stands, and notes what it lacks, up to @end at most. */
+static void read_next_file(struct sweep *sweep, uint64_t end)
+{
+	int error = target_select_file(target, sweep->reached, false);
+
+	if (sweep->reached < target->size)
+		end = target_file_limit(target, sweep->reached, end);
+	if (!error) {
+		if (!target->direct)
+			target_empty_cache(target);
+		sweep_to(sweep, end < target->file_end ? end : target->file_end);
+	} else if (error != -ENOENT && !is_medium_error(error)) {
+		sweep->error = error;
+	}
+	if (sweep->error)
+		return;
+	findings_add(&findings, is_medium_error(error) ? UNREADABLE : MISSING, end);
+	sweep->reached = end;
+}
+
+/* A fill that stopped within the range left the rest as it was, so there is nothing to judge. */
+static uint64_t end_to_judge(const struct job *job, const struct record *record)
+{
+	if (record && job->start <= record->reached && record->reached < job->end &&
+	    job->end <= record->end)
+		return record->reached;
+	return job->end;
+}
+
+bool verify_job(struct job *job, const struct record *record)
 {
 	static struct buffer slices;
 	struct sweep sweep = {
-		.start = job->start,
-		.end = job->end < job->target.size ? job->end : job->target.size,
 		.streams = job->to_verify,
-		.label = "Verifying",
 		.prepare = compare_chunk,
 		.complete = record_chunk,
 	};
+	uint64_t end = end_to_judge(job, record);
 
 	target = &job->target;
 	buffer_reserve(&slices, SWEEP_WORKERS * SLICE_SIZE);
 	for (size_t i = 0; i < SWEEP_WORKERS; i++)
 		comparisons[i].expected = buffer_extend(&slices, SLICE_SIZE);
-	findings_begin(&findings, job->start, job->end, disk_json_flag.value);
-	findings.just_filled = just_filled;
-	if (!target->direct)
-		target_empty_cache(target);
-	sweep_run(&sweep);
-	if (!sweep.error)
-		findings_add(&findings, MISSING, job->end);
+	findings_begin(&findings, job->start, end, disk_json_flag.value);
+	findings.fill_is_known = record && record->personalization && record->start <= job->start &&
+				 end <= record->reached;
+	findings.fill_is_unfinished = end < job->end;
+	sweep_begin(&sweep, "Verifying", job->start, end < target->size ? end : target->size);
+	while (!sweep.error && sweep.reached < end)
+		read_next_file(&sweep, end);
+	sweep_end(&sweep);
 	findings_end(&findings);
 
 	if (disk_json_flag.value)
-		report_as_json(job, &findings);
+		report_as_json(job, record, &findings);
 	else
-		report_as_text(job, &findings, sweep.seconds);
+		report_as_text(job, record, &findings, sweep.seconds);
+	fflush(stdout);
 	if (sweep.error) {
-		fflush(stdout);
 		warning("stopped reading '%s' at byte %" PRIu64 ": %s; to resume:", target->path,
 			sweep.reached, sweep_problem(sweep.error));
 		job_print_command(stderr, job, "verify", sweep.reached, "");
+	} else if (record && findings_verdict(&findings) == UNFINISHED) {
+		warning("to resume the fill:");
+		job->end = record->end;
+		job_print_resume_command(job, record->start, record->reached, true, false);
 	}
 	return findings_verdict(&findings) == INTACT;
 }
@@ -174,23 +209,47 @@ void exit_after_report(void)
 	exit(EXIT_FAILURE);
 }
 
+/* The record supplies what the options leave open. */
+static void choose_range(struct job *job, const struct record *record)
+{
+	if (record && !disk_size_flag.value && !disk_offset_flag.value)
+		job->start = record->start;
+	/* For a folder --size is only a limit, since the volume may have been full before it. */
+	if (record && job->start < record->end &&
+	    (!disk_size_flag.value || (job->target.is_folder && job->end > record->end)))
+		job->end = record->end;
+	else
+		job_fit_range(job);
+}
+
 static void run_verify(char *const operands[])
 {
 	static struct job job;
+	static struct record found;
+	const struct record *record;
 
 	job_begin(&job);
-	target_open_to_read(&job.target, operands[0]);
-	job_fit_range(&job);
+	open_to_read(&job.target, operands[0]);
 	if (!generator_is_seeded()) {
-		seed_file_flag.value = default_seed_path(operands[0]);
+		seed_file_flag.value = default_seed_path(&job.target);
 		if (access(seed_file_flag.value, F_OK))
 			fail_usage(
 				"there is no '%s' here; give the seed of the fill, as with --seed-file",
 				seed_file_flag.value);
 	}
+	job_load_seed(&job);
+	record = record_find(&found, &job, true) ? &found : NULL;
+	if (record)
+		record_supply_options(record);
 	job_open_streams(&job);
+	if (record && !record_has_stream(record, &job)) {
+		warning("'%s' is not used: it records another --algorithm or --personalization",
+			record->path);
+		record = NULL;
+	}
+	choose_range(&job, record);
 	interrupt_defer();
-	if (!verify_job(&job, false))
+	if (!verify_job(&job, record))
 		exit_after_report();
 }
 
@@ -199,12 +258,13 @@ const struct command verify_command = {
 	.operands = " TARGET",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "Check a disk or file against what fill wrote",
+	.summary = "Check a disk, file or folder against what fill wrote",
 	.details =
 		"It only reads. With no seed it takes ./NAME.seed, where NAME is the last part of\n"
-		"TARGET. The exit status is 1 if anything is damaged.\n",
+		"TARGET. NAME.fill.json, beside the seed, tells it what was written. The exit\n"
+		"status is 1 if anything is damaged, or the fill is unfinished.\n",
 	.examples = "  fastrand verify /dev/sdX\n"
-		    "  fastrand verify /mnt/card/test.bin --size 30G --json\n",
+		    "  fastrand verify /mnt/card --json\n",
 	.flags = FLAGS(JOB_FLAGS),
 	.run = run_verify,
 };

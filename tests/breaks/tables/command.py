@@ -2,25 +2,8 @@
 
 from tests.breaks.table import Break
 
-DISK = "cli/commands/disk"
-
 # fmt: off
 BREAKS = [
-    Break("fill opens a disk that is in use", f"{DISK}/target.c",
-          "(target->is_disk ? O_EXCL : 0)", "0",
-          "vm/test_disks.py", "partition_in_use"),
-    Break("verify reads from the cache", f"{DISK}/target.c",
-          "direct ? O_DIRECT : 0", "direct ? O_NOATIME : 0",
-          "vm/test_disks.py", "not_the_cache"),
-    Break("fill takes any answer for consent", f"{DISK}/consent.c",
-          "if (!agreed && !read_yes())", "if (!agreed && !read_yes() && agreed)",
-          "cli/test_disk.py", "needs_consent"),
-    Break("fill goes on without a saved seed", f"{DISK}/fill.c",
-          "error = new_seed_save(seed_path);", "error = new_seed_save(seed_path) > 0;",
-          "cli/test_disk.py", "unless_the_seed_is_saved"),
-    Break("fill resumes on another disk", f"{DISK}/fill.c",
-          "require_earlier_fill(&job, began);", "(void)began;",
-          "cli/test_disk.py", "runs_out_of_room"),
     Break("A password may lack a class", "cli/commands/secrets/password.c",
           "while (present != recipe->required)", "while (!present)",
           "cli/test_secrets.py", "every_class"),

@@ -1,7 +1,6 @@
-"""fill and verify on files. tests/vm/test_disks.py has the block devices."""
+"""fill on files. tests/vm/test_disks.py has the block devices."""
 
 import fcntl
-import json
 import os
 import re
 import resource
@@ -24,52 +23,7 @@ from tests.cli.command import (
     run,
     wait_until,
 )
-
-MIB = 1 << 20
-SIZE = 4 * MIB + 777
-
-
-@pytest.fixture(scope="module")
-def stream():
-    return output("bytes", str(SIZE), *SEED)
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def target(tmp_path):
-    return tmp_path / "target"
-
-
-@pytest.fixture
-def filled(target, stream):
-    target.write_bytes(stream)
-    return target
-
-
-def overwrite(file, offset, data):
-    with file.open("r+b") as opened:
-        opened.seek(offset)
-        opened.write(data)
-
-
-def report(target, *options):
-    result = run("verify", target, "--json", *(options or SEED))
-    found = json.loads(result.stdout)
-    assert result.returncode == (found["verdict"] != "intact"), result.stderr
-    return found
-
-
-def spans(entries):
-    return [(entry["offset"], entry["length"]) for entry in entries]
-
-
-def run_printed_command(text, **options):
-    command = text.decode().splitlines()[-1]
-    return subprocess.run(["bash", "-c", command], capture_output=True, timeout=TIMEOUT, **options)
+from tests.cli.disk.support import MIB, SIZE, injected, report, run_printed_command
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -139,7 +93,8 @@ def test_a_locked_file_is_refused(filled, stream, lock):
     [
         (2, "fill new", "give --size"),
         (2, "fill - --size 1", "must name"),
-        (1, "fill . --size 1", "is a folder"),
+        (2, "fill . --offset 1", "passes the end"),
+        (2, "verify . --seed a", "no files of a fill"),
         (1, "fill fifo --size 1", "neither a block device nor a regular file"),
         (2, "fill seed --seed-file seed --yes", "also the seed file"),
         (2, "fill seed --offset 4 --yes", "passes the end"),
@@ -157,74 +112,34 @@ def test_refusals_change_nothing(status, command, cause, tmp_path):
     assert sorted(os.listdir()) == ["fifo", "seed"] and (tmp_path / "seed").read_text() == "seed"
 
 
-def test_damage_is_told_apart_and_merged(filled, stream):
-    overwrite(filled, 1024, bytes(2048))
-    overwrite(filled, 3072 + 511, bytes([stream[3072 + 511] ^ 1]))
-    overwrite(filled, MIB - 512, bytes(MIB))
-    overwrite(filled, SIZE - 1, bytes([stream[-1] ^ 0x80]))
-    found = report(filled)
-    assert found["verdict"] == "damaged"
-    assert spans(found["zeroed"]) == [(1024, 2048), (MIB - 512, MIB)]
-    assert spans(found["corrupted"]) == [(3072, 512), (4 * MIB + 512, 512)]
-    assert spans(found["damaged"]) == [(1024, 2560), (MIB - 512, MIB), (4 * MIB + 512, 512)]
-    assert sum(found["bytes"].values()) == found["checked"] == SIZE
-
-    text = run("verify", filled, *SEED).stdout.decode()
-    assert re.search(r"^ +1024 +2560  zeroed, corrupted$", text, re.M), text
-    assert "in 3 ranges" in text
-
-
-def test_the_summary_stays_short_and_json_has_everything(filled):
-    starts = range(0, 4 * MIB, 4096)
-    for start in starts:
-        overwrite(filled, start, bytes(512))
-    assert len(run("verify", filled, *SEED).stdout.splitlines()) <= 25
-    assert spans(report(filled)["damaged"]) == [(start, 512) for start in starts]
-
-
-def test_a_terminal_gets_a_map(filled):
-    overwrite(filled, 2 * MIB + 49152, bytes(512))
-    with Terminal() as terminal:
-        run("verify", filled, *SEED, stdout=terminal.device)
-        rows = re.findall(rb"B  ([.0]{64})\r", terminal.contents())
-    assert rows == [b"." * 64, b".0" + b"." * 62]
-    assert b"...." not in run("verify", filled, *SEED).stdout
-
-
-def test_a_wrong_seed_is_not_called_damage(filled):
-    for options in (["--seed", "other"], [*SEED, "--algorithm", "chacha20"]):
-        assert report(filled, *options)["verdict"] == "wrong-seed"
-    assert b"WRONG SEED" in run("verify", filled, "--seed", "other").stdout
-
-
-def test_a_target_that_is_blank_short_or_smaller_than_it_says(filled, stream):
-    os.truncate(filled, 3 * MIB)
-    assert spans(report(filled, *SEED, "--size", "4M")["missing"]) == [(3 * MIB, MIB)]
-    filled.write_bytes(stream[:MIB] + bytes(3 * MIB))
-    assert report(filled)["verdict"] == "ends-early"
-    filled.write_bytes(bytes(MIB))
-    assert report(filled)["verdict"] == "blank"
-    filled.write_bytes(stream[3 * MIB : 4 * MIB] * 4)
-    found = report(filled)
-    assert (found["verdict"], found["misplaced"]) == ("wraps", {"offset": 0, "written_to": 3 * MIB})
-
-
 def test_any_name_stays_text_in_json_and_in_a_printed_command(tmp_path):
     name = 'it\'s "a"\n$(touch oops) é'
     result = run("fill", name, "--size", "1K", "--personalization", "a 'b'")
     assert run_printed_command(result.stdout, cwd=tmp_path).returncode == 0
-    assert report(name, "--personalization", "a 'b'")["target"] == name
-    assert sorted(os.listdir()) == [name, f"{name}.seed"]
+    assert report(name, "--quiet")["target"] == name
+    assert sorted(os.listdir()) == [name, f"{name}.fill.json", f"{name}.seed"]
 
 
-def test_a_fill_that_runs_out_of_room_prints_how_to_resume(target, stream):
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_file_past_the_size_limit_is_refused_at_once(target, exists):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2 * MIB, 2 * MIB))
 
-    stopped = run("fill", target, "--size", str(SIZE), "--verify", *SEED, preexec_fn=limit)
-    assert stopped.returncode == 1 and f"--offset {2 * MIB}".encode() in stopped.stderr
+    if exists:
+        target.write_bytes(b"precious")
+    for options in (["--size", "3M"], ["--offset", "1P", "--size", "1"]):
+        assert "ulimit -f" in error(1, "fill", target, "--yes", *options, preexec_fn=limit)
+    assert [file.read_bytes() for file in target.parent.iterdir()] == [b"precious"] * exists
+    assert run("fill", target, "--yes", "--size", "2M", preexec_fn=limit).returncode == 0
 
+
+def test_a_fill_that_runs_out_of_room_prints_how_to_resume(target, stream):
+    full = injected("pwrite64:error=ENOSPC:when=2+")
+    stopped = run("fill", target, "--size", str(SIZE), "--verify", *SEED, **full)
     kept = target.read_bytes()
+    assert stopped.returncode == 1 and b"once there is room" in stopped.stderr
+    assert f"--offset {len(kept)}".encode() in stopped.stderr
+
     target.write_bytes(b"x" * len(kept))
     assert b"another disk or file" in run_printed_command(stopped.stderr).stderr
     assert target.read_bytes() == b"x" * len(kept)
@@ -233,6 +148,27 @@ def test_a_fill_that_runs_out_of_room_prints_how_to_resume(target, stream):
     resumed = run_printed_command(stopped.stderr)
     assert resumed.returncode == 0 and b"Read 4.0 MiB" in resumed.stdout
     assert target.read_bytes() == stream
+    assert report(target)["written"] == SIZE
+
+
+@pytest.mark.parametrize("cause", ["EFBIG", "ENOSPC"])
+def test_a_fill_that_can_never_fit_prints_how_to_verify(target, cause):
+    size = os.statvfs(".").f_blocks * os.statvfs(".").f_frsize + MIB
+    full = injected(f"pwrite64:error={cause}:when=2+")
+    stopped = run("fill", target, "--size", str(size), **full)
+    assert stopped.returncode == 1 and b"resume" not in stopped.stderr
+    assert b"OK" in run_printed_command(stopped.stderr).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "call", "stage"),
+    [(["fill", "--yes"], "pwrite64", "Writing"), (["verify"], "pread64", "Verifying")],
+)
+def test_sigusr1_prints_the_progress_and_the_run_goes_on(filled, stream, command, call, stage):
+    signalled = injected(f"{call}:signal=USR1:when=1", "-P", filled)
+    result = run(*command, filled, "--quiet", *SEED, **signalled)
+    assert result.returncode == 0 and filled.read_bytes() == stream
+    assert re.match(rf"{stage}: \d\.0 MiB of 4\.0 MiB \(\d+%\), .* left\n", result.stderr.decode())
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

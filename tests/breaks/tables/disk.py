@@ -1,0 +1,58 @@
+"""Breaks in what keeps fill from losing data, and verify from a wrong verdict."""
+
+from tests.breaks.table import Break
+
+DISK = "cli/commands/disk"
+
+# fmt: off
+BREAKS = [
+    Break("fill opens a disk that is in use", f"{DISK}/open.c",
+          "(target->is_disk ? O_EXCL : 0)", "0",
+          "vm/test_disks.py", "partition_in_use"),
+    Break("fill knows a loop device's file only by its path", f"{DISK}/users.c",
+          "info.lo_inode == target->file.st_ino", "!info.lo_inode",
+          "vm/test_disks.py", "another_namespace"),
+    Break("fill without root misses a loop device's file", f"{DISK}/users.c",
+          "return errno == EAGAIN;", "return false;",
+          "vm/test_disks.py", "another_namespace"),
+    Break("fill writes to a zoned disk", f"{DISK}/open.c",
+          '"host-aware") != 0', '"host-aware") == 0',
+          "vm/test_disks.py", "zoned"),
+    Break("verify reads from the cache", f"{DISK}/target.c",
+          "direct ? O_DIRECT : 0", "direct ? O_NOATIME : 0",
+          "vm/test_disks.py", "not_the_cache"),
+    Break("verify reads a folder from the cache", f"{DISK}/target.c",
+          "target->direct = target_set_direct(target, true);", "target->direct = true;",
+          "vm/test_disks.py", "sound_card"),
+    Break("verify goes by another disk's record", f"{DISK}/record_store.c",
+          "strcmp(one->serial, other->serial) != 0", "!one->serial[0]",
+          "vm/test_disks.py", "serves_no_other"),
+    Break("fill takes any answer for consent", f"{DISK}/consent.c",
+          'strcasecmp(answer, "yes\\n") != 0', "!answer[0]",
+          "cli/disk/test_fill.py", "needs_consent"),
+    Break("fill goes on without a saved seed", f"{DISK}/fill.c",
+          "error = new_seed_save(seed_path);", "error = new_seed_save(seed_path) > 0;",
+          "cli/disk/test_fill.py", "unless_the_seed_is_saved"),
+    Break("fill resumes on another disk", f"{DISK}/resume.c",
+          "compare_earlier_fill(job, began) == MATCHES_NOT", "false",
+          "cli/disk/test_fill.py", "runs_out_of_room"),
+    Break("fill resumes on a disk that has been used since", f"{DISK}/resume.c",
+          "!= MATCHES_WHOLLY", "== MATCHES_NOT",
+          "cli/disk/test_record.py", "used_after_the_kill"),
+    Break("A fill's record claims what is not flushed", f"{DISK}/write.c",
+          "flush_up_to(chunk->start);", "advance_record(chunk->start);",
+          "cli/disk/test_record.py", "never_runs_ahead"),
+    Break("A fill's record is renamed before it is flushed", f"{DISK}/record_store.c",
+          " && !fsync(fd)", "",
+          "cli/disk/test_record.py", "never_runs_ahead"),
+    Break("A fill's record replaces that of an earlier wipe", f"{DISK}/record_store.c",
+          "rename(path, version)", "unlink(path)",
+          "cli/disk/test_record.py", "earlier_wipe"),
+    Break("verify passes a fill that was killed", f"{DISK}/verify.c",
+          "fill_is_unfinished = end < job->end", "fill_is_unfinished = false",
+          "cli/disk/test_record.py", "killed_fill_is_unfinished"),
+    Break("verify passes a file that has lost its end", f"{DISK}/verify.c",
+          "job->end = record->end;\n\telse", "job->end = job->target.size;\n\telse",
+          "cli/disk/test_record.py", "lost_its_end"),
+]
+# fmt: on
