@@ -1,6 +1,6 @@
 # The command builds without these, and then leaves out what needs them. WITH_GMP, WITH_JANSSON and
-# WITH_OPENSSL, yes or no, override the probes. GMP and libcrypto are loaded on first use, so
-# packages must depend on them by name.
+# WITH_OPENSSL, yes or no, override the probes. GMP is loaded on first use, so packages must
+# depend on it by name.
 NEEDS_build += libgmp-dev:gmp.h libjansson-dev:jansson.pc libssl-dev:openssl/core_dispatch.h
 NEEDS_optional += libgmp-dev:gmp.h libssl-dev:openssl/core_dispatch.h
 
@@ -13,14 +13,13 @@ CLI_WITHOUT := $(strip $(foreach library,GMP JANSSON OPENSSL, \
 	$(if $(filter yes,$(WITH_$(library))),,$(library))))
 
 CLI_SOURCES_GMP := cli/commands/numbers/prime.c
-CLI_SOURCES_OPENSSL := cli/commands/run/openssl.c
 CLI_SOURCES_JANSSON := cli/commands/status/%
 CLI_NOTE_GMP := built without GMP (libgmp-dev), the command leaves out prime
 CLI_NOTE_OPENSSL := built without OpenSSL 3 (libssl-dev), run leaves out the provider
 CLI_NOTE_JANSSON := built without Jansson (libjansson-dev), the command leaves out status, verify --json and the record of a fill
 
 CLI_SOURCES := $(filter-out $(foreach library,$(CLI_WITHOUT),$(CLI_SOURCES_$(library))), \
-	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c common/*.c))
+	$(wildcard cli/*.c cli/commands/*.c cli/commands/*/*.c common/*.c)) dropin/lines.c dropin/proc.c
 # Lazy binding would save the vector registers, output and all, on the stack.
 CLI_LIBS := -Wl,-z,now,-z,relro -pthread -ldl -lm $(if $(filter JANSSON,$(CLI_WITHOUT)),,$(JANSSON_LIBS))
 PRODUCTS += $(BUILD)/fastrand

@@ -5,11 +5,6 @@
 
 #include "cli/message.h"
 
-bool lazy_is_installed(const char *soname)
-{
-	return dlopen(soname, RTLD_NOW);
-}
-
 void *lazy_symbol(const char *soname, const char *package, const char *symbol)
 {
 	void *library = dlopen(soname, RTLD_NOW);

@@ -1,14 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Calls into a shared library that is loaded on first use. Linking GMP or libcrypto in the usual
- * way would slow every short run, for the sake of one subcommand.
+ * Calls into a shared library that is loaded on first use. Linking GMP in the usual way
+ * would slow every short run, for the sake of one subcommand.
  */
 #ifndef CLI_LAZY_H
 #define CLI_LAZY_H
 
-#include <stdbool.h>
-
-bool lazy_is_installed(const char *soname);
 /* Exits with a message that names the Debian @package if the library is missing. */
 void *lazy_symbol(const char *soname, const char *package, const char *symbol);
 

@@ -23,7 +23,7 @@ static struct tally *map_tally(int fd)
 	return memory == MAP_FAILED ? NULL : memory;
 }
 
-void tally_attach(enum part part)
+void tally_attach(void)
 {
 	const char *path = secure_getenv(TALLY_VARIABLE);
 	int saved_errno = errno;
@@ -33,7 +33,5 @@ void tally_attach(enum part part)
 		tally = map_tally(fd);
 		close(fd);
 	}
-	if (tally)
-		tally->loads[part]++;
 	errno = saved_errno;
 }

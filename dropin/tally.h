@@ -12,12 +12,6 @@
 #define TALLY_VARIABLE "FASTRAND_REPORT"
 #define TALLY_SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL)
 
-enum part {
-	PART_PRELOAD,
-	PART_PROVIDER,
-	PARTS
-};
-
 enum route {
 	ROUTE_GETRANDOM,
 	ROUTE_GETENTROPY,
@@ -27,9 +21,19 @@ enum route {
 	ROUTES
 };
 
+/* Why a process, or its OpenSSL, was left alone. */
+enum reason {
+	REASON_FIPS,
+	REASON_INTERPOSED,
+	REASON_STACK,
+	REASON_CONFIGURATION,
+	REASON_PROVIDERS,
+	REASON_OLD_OPENSSL,
+	REASONS
+};
+
 struct tally {
-	/* How many programs loaded each part. */
-	_Atomic uint64_t loads[PARTS];
+	_Atomic uint64_t reasons[REASONS];
 	struct {
 		_Atomic uint64_t calls, bytes;
 	} routes[ROUTES];
@@ -39,7 +43,13 @@ struct tally {
 extern __attribute__((visibility("hidden"))) struct tally *tally;
 
 /* Call it as the part is loaded: later a system-call filter may forbid opening a file. */
-void tally_attach(enum part part);
+void tally_attach(void);
+
+static inline void tally_reason(enum reason reason)
+{
+	if (tally)
+		tally->reasons[reason]++;
+}
 
 static inline void tally_add(enum route route, size_t bytes)
 {

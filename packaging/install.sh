@@ -115,6 +115,14 @@ put_dropin() {
 	DROPINDIR=${BINDIR%/*}/lib/fastrand
 	export DROPINDIR
 	put 644 "$BUILD/dropin/libfastrand-preload.so" "$DROPINDIR/libfastrand-preload.so"
+	for path in "$BUILD"/dropin/preload-*.so "$DESTDIR$DROPINDIR"/preload-*.so; do
+		name=${path##*/}
+		if [ -L "$BUILD/dropin/$name" ]; then
+			put_link libfastrand-preload.so "$DROPINDIR/$name"
+		elif [ "$action" = uninstall ] || [ -e "$BUILD/dropin/$name" ]; then
+			put 644 "$BUILD/dropin/$name" "$DROPINDIR/$name"
+		fi
+	done
 	if [ "$action" = uninstall ] || [ -e "$BUILD/dropin/fastrand.so" ]; then
 		put 644 "$BUILD/dropin/fastrand.so" "$DROPINDIR/fastrand.so"
 		for template in dropin/*.cnf.in; do

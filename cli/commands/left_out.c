@@ -3,7 +3,6 @@
 #include <stddef.h>
 
 #include "cli/command.h"
-#include "cli/commands/run/run.h"
 #include "cli/json.h"
 
 #ifdef WITHOUT_GMP
@@ -18,14 +17,6 @@ const struct command prime_command = {
 	.summary = "(Left out: built without GMP)",
 	.run = refuse_prime,
 };
-#endif
-
-#ifdef WITHOUT_OPENSSL
-const char *enable_provider(const char *folder)
-{
-	(void)folder;
-	return "fastrand was built without OpenSSL 3's headers (on Debian: libssl-dev)";
-}
 #endif
 
 #ifdef WITHOUT_JANSSON

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* What a provider that links libcrypto would call it for. */
+#include "dropin/provider/core.h"
+
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-
-#include "dropin/provider/provider.h"
 
 #define ANY_REASON 1
 
@@ -31,6 +31,28 @@ int raise_error(const struct provider *provider, const char *reason)
 	CORE(provider, core_new_error, CORE_NEW_ERROR)(provider->handle);
 	set_error(provider, "%s", reason);
 	return 0;
+}
+
+static const char *explain(int error)
+{
+	switch (error) {
+	case -ERANGE:
+		return "the generator is weaker than the strength asked for";
+	case -ENOSYS:
+	case -EPERM:
+		return "the getrandom system call is missing or refused";
+	case -ETIME:
+		return "the clock cannot be read";
+	case -EBADMSG:
+		return "a cipher failed its self-test";
+	default:
+		return "a buffer is missing, or an input is over 1 GiB";
+	}
+}
+
+int outcome(const struct provider *provider, int error)
+{
+	return !error || raise_error(provider, explain(error));
 }
 
 bool set_number(OSSL_PARAM *param, uint64_t number)

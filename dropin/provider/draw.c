@@ -4,11 +4,13 @@
  * output that depends on its input in `carry`, and each other generator takes that in when it next
  * draws. Nothing waits, and a fork can come at any point.
  */
+#include "dropin/provider/draw.h"
+
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "dropin/provider/provider.h"
 #include "dropin/tally.h"
 #include "fastrand.h"
 
@@ -28,28 +30,9 @@ static void forget_epoch(void)
 		seen_epoch = 0;
 }
 
-__attribute__((constructor)) static void load(void)
+void draw_watch_forks(void)
 {
-	fastrand_enter_sandbox();
-	tally_attach(PART_PROVIDER);
 	pthread_atfork(NULL, NULL, forget_epoch);
-}
-
-static int outcome(const struct provider *provider, int error)
-{
-	switch (error) {
-	case 0:
-		return 1;
-	case -ENOSYS:
-	case -EPERM:
-		return raise_error(provider, "the getrandom system call is missing or refused");
-	case -ETIME:
-		return raise_error(provider, "the clock cannot be read");
-	case -EBADMSG:
-		return raise_error(provider, "a cipher failed its self-test");
-	default:
-		return raise_error(provider, "a buffer is missing, or an input is over 1 GiB");
-	}
 }
 
 /* The library can choose its algorithm from the environment, and AES has three key sizes. */
@@ -64,10 +47,9 @@ unsigned int generator_strength(void)
 	return known ? known : LEAST_STRENGTH;
 }
 
-int check_strength(const struct provider *provider, unsigned int strength)
+int check_strength(unsigned int strength)
 {
-	return strength <= LEAST_STRENGTH || strength <= generator_strength() ||
-	       raise_error(provider, "the generator is weaker than the strength asked for");
+	return strength <= LEAST_STRENGTH || strength <= generator_strength() ? 0 : -ERANGE;
 }
 
 __attribute__((noinline)) static int take_in_carry(unsigned int current)
@@ -84,25 +66,26 @@ __attribute__((noinline)) static int take_in_carry(unsigned int current)
 	return error;
 }
 
-int draw_bytes(const struct provider *provider, void *out, size_t len, bool prediction_resistance,
-	       const void *additional, size_t additional_len)
+int draw_bytes(const struct request *request)
 {
-	uint64_t flags = prediction_resistance ? FASTRAND_PREDICTION_RESISTANCE : 0;
+	uint64_t flags = request->prediction_resistance ? FASTRAND_PREDICTION_RESISTANCE : 0;
+	size_t additional_len = request->additional ? request->additional_len : 0;
 	unsigned int current = epoch;
-	int error = current && current != seen_epoch ? take_in_carry(current) : 0;
+	int error = check_strength(request->strength);
 
-	if (!error && (flags || (additional && additional_len)))
-		error = fastrand_rng_request(NULL, out, len, additional,
-					     additional ? additional_len : 0, flags);
+	if (!error && current && current != seen_epoch)
+		error = take_in_carry(current);
+	if (!error && (flags || additional_len))
+		error = fastrand_rng_request(NULL, request->out, request->len, request->additional,
+					     additional_len, flags);
 	else if (!error)
-		error = fastrand_fill(out, len);
-	if (error)
-		return outcome(provider, error);
-	tally_add(ROUTE_OPENSSL, len);
-	return 1;
+		error = fastrand_fill(request->out, request->len);
+	if (!error)
+		tally_add(ROUTE_OPENSSL, request->len);
+	return error;
 }
 
-int reseed_every_thread(const struct provider *provider, const void *input, size_t len)
+int reseed_every_thread(const void *input, size_t len)
 {
 	uint32_t digest[CARRY_WORDS];
 	int error = fastrand_rng_reseed(NULL, input, input ? len : 0);
@@ -110,13 +93,13 @@ int reseed_every_thread(const struct provider *provider, const void *input, size
 	if (!error)
 		error = fastrand_fill(digest, sizeof(digest));
 	if (error)
-		return outcome(provider, error);
+		return error;
 	for (size_t i = 0; i < CARRY_WORDS; i++)
 		carry[i] ^= digest[i];
 	explicit_bzero(digest, sizeof(digest));
 	while (!++epoch) /* 0 stands for no reseed at all */
 		;
-	return 1;
+	return 0;
 }
 
 unsigned int reseed_count(void)

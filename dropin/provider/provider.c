@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* What OpenSSL sees when it loads the module. */
+#include "dropin/provider/provider.h"
+
 #include <openssl/core_names.h>
 #include <openssl/params.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "dropin/provider/provider.h"
+#include "dropin/provider/draw.h"
+#include "dropin/provider/fips.h"
+#include "dropin/provider/rand.h"
 
 /* From OpenSSL 3.5. Older versions ignore the function, so one module serves them all. */
 #ifndef OSSL_FUNC_PROVIDER_RANDOM_BYTES
@@ -34,10 +37,13 @@ static const OSSL_ALGORITHM *list_algorithms(struct provider *provider, int oper
 static int random_bytes(struct provider *provider, int which, void *out, size_t len,
 			unsigned int strength)
 {
+	const struct request request = { .out = out, .len = len, .strength = strength };
+
 	if (in_fips_mode(provider))
-		return fips_draw_bytes(provider, which == OSSL_PROV_RANDOM_PRIVATE, out, len,
-				       strength);
-	return check_strength(provider, strength) && draw_bytes(provider, out, len, false, NULL, 0);
+		return provider->hooks->draw_from_host &&
+		       provider->hooks->draw_from_host(provider, &request,
+						       which == OSSL_PROV_RANDOM_PRIVATE);
+	return outcome(provider, draw_bytes(&request));
 }
 
 static const OSSL_PARAM *list_params(struct provider *provider)
@@ -74,10 +80,8 @@ static void tear_down(struct provider *provider)
 	free(provider);
 }
 
-__attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
-							      const OSSL_DISPATCH *core,
-							      const OSSL_DISPATCH **offered,
-							      void **context)
+int provider_start(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
+		   const OSSL_DISPATCH **offered, void **context, const struct hooks *hooks)
 {
 	static const OSSL_DISPATCH functions[] = {
 		DISPATCH(PROVIDER_QUERY_OPERATION, list_algorithms),
@@ -91,7 +95,7 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
 
 	if (!provider)
 		return 0;
-	*provider = (struct provider){ .handle = handle, .core = core };
+	*provider = (struct provider){ .handle = handle, .core = core, .hooks = hooks };
 	if (!fips_start_watching(provider)) {
 		free(provider);
 		return 0;

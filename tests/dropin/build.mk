@@ -9,6 +9,6 @@ $(DROPIN_TESTS)/rand_steps: $(call objects,release,tests/dropin/programs/rand_st
 $(DROPIN_TESTS)/libc_calls: $(call objects,release,tests/lib/programs/dropin.c)
 	$(call link)
 
-$(DROPIN_TESTS)/fastrand-mock.so: $(call objects,library,$(wildcard dropin/provider/*.c) dropin/tally.c \
+$(DROPIN_TESTS)/fastrand-mock.so: $(call objects,library,$(MODULE_SOURCES) \
 		tests/dropin/programs/known_world.c tests/lib/programs/mock.c $(LIB_SOURCES))
 	$(call link,-shared -pthread $(LIB_MOCK_FLAGS)) -Wl,-Bsymbolic

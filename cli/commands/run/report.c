@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Something must outlive the program to print the report, so here it is a child, as under time(1). */
+#include "cli/commands/run/report.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,13 +13,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/commands/run/run.h"
+#include "cli/commands/run/environment.h"
+#include "cli/commands/run/exec.h"
 #include "dropin/tally.h"
 
 static const char *const route_names[ROUTES] = {
 	[ROUTE_GETRANDOM] = "getrandom",       [ROUTE_GETENTROPY] = "getentropy",
 	[ROUTE_ARC4RANDOM] = "arc4random",     [ROUTE_OPENSSL] = "OpenSSL",
 	[ROUTE_KERNEL] = "left to the kernel",
+};
+
+static const char *const reason_texts[REASONS] = {
+	[REASON_FIPS] = "a process was left alone, since it is in FIPS mode",
+	[REASON_INTERPOSED] =
+		"a process was left alone, since a sanitizer or another library replaces libc's calls",
+	[REASON_STACK] = "a process was left to libc, since it uses a local array as a stack",
+	[REASON_CONFIGURATION] =
+		"an OpenSSL configuration was left to decide, since it may choose a random generator",
+	[REASON_PROVIDERS] =
+		"an OpenSSL was left alone, since it has other providers than the default ones",
+	[REASON_OLD_OPENSSL] = "an OpenSSL was left alone, since it is older than 3.0",
 };
 
 /* Children reach it through this process, so they may close their descriptors as they like. */
@@ -69,40 +85,10 @@ static int await_child(pid_t child, const sigset_t *signals)
 	return status;
 }
 
-static void explain_preload(const struct tally *counts, const struct run_plan *plan,
-			    const char *obstacle)
+/* It says only what was counted: of a process that cannot reach the counters, nothing is known. */
+static void print_report(const struct tally *counts)
 {
-	const char *reason = "the program called none of them through libc";
-
-	if (plan->preload_is_off)
-		reason = plan->preload_is_off;
-	else if (obstacle)
-		reason = obstacle;
-	else if (!counts->loads[PART_PRELOAD])
-		reason = "no program loaded the library";
-	else if (counts->routes[ROUTE_KERNEL].calls)
-		reason = "the kernel was the safer";
-	warning("getrandom, getentropy, arc4random: none served, since %s", reason);
-}
-
-static void explain_provider(const struct tally *counts, const struct run_plan *plan,
-			     const char *obstacle)
-{
-	const char *reason = "no program loaded OpenSSL 3 with its configuration";
-
-	if (plan->provider_is_off)
-		reason = plan->provider_is_off;
-	else if (counts->loads[PART_PROVIDER])
-		reason = "the program asked it for no random bytes, or is in FIPS mode";
-	else if (obstacle)
-		reason = obstacle;
-	warning("OpenSSL: none served, since %s", reason);
-}
-
-static void print_report(const struct tally *counts, const struct run_plan *plan,
-			 const char *obstacle)
-{
-	bool preload_served = false;
+	bool libc_counted = false, openssl_counted = counts->routes[ROUTE_OPENSSL].calls;
 
 	for (size_t route = 0; route < ROUTES; route++) {
 		uint64_t calls = counts->routes[route].calls, bytes = counts->routes[route].bytes;
@@ -110,12 +96,21 @@ static void print_report(const struct tally *counts, const struct run_plan *plan
 		if (calls)
 			warning("%s: %" PRIu64 " call%s, %" PRIu64 " byte%s", route_names[route],
 				calls, calls == 1 ? "" : "s", bytes, bytes == 1 ? "" : "s");
-		preload_served |= calls && route < ROUTE_OPENSSL;
+		libc_counted |= calls && route < ROUTE_OPENSSL;
 	}
-	if (!preload_served)
-		explain_preload(counts, plan, obstacle);
-	if (!counts->routes[ROUTE_OPENSSL].calls)
-		explain_provider(counts, plan, obstacle);
+	if (!libc_counted)
+		warning("getrandom, getentropy, arc4random: none counted");
+	if (!openssl_counted)
+		warning("OpenSSL: none counted");
+	for (size_t reason = 0; reason < REASONS; reason++)
+		if (counts->reasons[reason])
+			warning("%s", reason_texts[reason]);
+	if (libc_counted && openssl_counted)
+		return;
+	warning("a process that starts as another user may be served, but cannot be counted");
+	if (!libc_counted && !openssl_counted)
+		warning("Go, statically linked and set-user-ID programs are never served; "
+			"fastrand-run(1) lists the others");
 }
 
 static _Noreturn void end_like(int status)
@@ -134,9 +129,8 @@ static _Noreturn void end_like(int status)
 	exit(128 + WTERMSIG(status));
 }
 
-void run_with_report(char *const words[], const struct run_plan *plan)
+void run_with_report(char *const words[])
 {
-	const char *obstacle = find_obstacle(words[0]);
 	const struct tally *counts = share_tally();
 	sigset_t signals;
 	pid_t child;
@@ -152,6 +146,6 @@ void run_with_report(char *const words[], const struct run_plan *plan)
 	close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 	status = await_child(child, &signals);
-	print_report(counts, plan, obstacle);
+	print_report(counts);
 	end_like(status);
 }

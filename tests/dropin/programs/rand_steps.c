@@ -81,6 +81,24 @@ static void draw_from_chained_drbg(void)
 	     EVP_RAND_generate(drbg, drawn, sizeof(drawn), 256, 0, NULL, 0));
 }
 
+static void draw_in_own_context(void)
+{
+	OSSL_LIB_CTX *context = OSSL_LIB_CTX_new();
+
+	show(RAND_bytes_ex(context, drawn, sizeof(drawn), 0));
+	OSSL_LIB_CTX_free(context);
+}
+
+/* One more than those since its last seed. */
+static void count_primary_requests(void)
+{
+	unsigned int count = 0;
+	OSSL_PARAM params[] = { OSSL_PARAM_uint("generate_counter", &count), OSSL_PARAM_END };
+
+	EVP_RAND_CTX_get_params(RAND_get0_primary(NULL), params);
+	printf("%u\n", count);
+}
+
 static void refuse_getrandom(void)
 {
 	struct sock_filter filter[] = {
@@ -144,10 +162,16 @@ static void take_step(const char *step, const char *argument)
 		EVP_default_properties_enable_fips(NULL, 1);
 	else if (!strcmp(step, "load"))
 		OSSL_PROVIDER_load(NULL, argument);
+	else if (!strcmp(step, "choose"))
+		RAND_set_DRBG_type(NULL, argument, NULL, NULL, "SHA256");
+	else if (!strcmp(step, "apart"))
+		draw_in_own_context();
+	else if (!strcmp(step, "available"))
+		puts(OSSL_PROVIDER_available(NULL, argument) ? "yes" : "no");
+	else if (!strcmp(step, "requests"))
+		count_primary_requests();
 	else if (!strcmp(step, "getrandom"))
 		show(getrandom(drawn, sizeof(drawn), 0) == sizeof(drawn));
-	else if (!strcmp(step, "unload"))
-		show(!syscall(SYS_delete_module, argument, 0));
 	else if (!strcmp(step, "refuse"))
 		refuse_getrandom();
 	else
