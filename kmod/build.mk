@@ -1,11 +1,17 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 KERNEL_RELEASE = $(shell cut -sd'"' -f2 $(call quote,$(KDIR))/include/generated/utsrelease.h 2>/dev/null)
 
+# Kbuild runs gcc and GNU ld unless it is told otherwise, whatever built the kernel.
+kernel_has = $(shell grep -sx CONFIG_$(1)=y $(call quote,$(KDIR))/include/config/auto.conf)
+clang_tools = $(if $(call kernel_has,LD_IS_LLD),LLVM=1,$(if $(findstring command,$(origin CC)),,CC=clang))
+KERNEL_TOOLS = $(if $(LLVM),,$(if $(call kernel_has,CC_IS_CLANG),$(clang_tools)))
+
 # $(call kbuild,FOLDER,SOURCE FOLDERS,MAKE ARGUMENTS)
 define kbuild
 @test -n "$(KERNEL_RELEASE)" || \
 	{ echo No kernel headers in $(call quote,$(KDIR)): install them, or give KDIR=FOLDER. >&2; exit 1; }
-+@sh kmod/kbuild.sh $(1) '$(2)' $(MAKE) -C $(call quote,$(KDIR)) FASTRAND_VERSION=$(VERSION) $(3)
++@sh kmod/kbuild.sh $(1) '$(2)' $(MAKE) -C $(call quote,$(KDIR)) FASTRAND_VERSION=$(VERSION) \
+	$(KERNEL_TOOLS) $(3)
 endef
 
 TEST_BUILD_FOLDERS := kmod core include tests/vm/kmod tests/unit/support

@@ -1,10 +1,12 @@
 """The build's own machinery, with the variables, tools and paths that packagers have."""
 
 import os
+import shutil
 
 import pytest
 
 from tests.package.support import VERSION, files, make, run, unpack_release
+from tools.debian import Archive, on_debian
 from tools.guest.kernel import find_kernel
 from tools.guest.userland import Userland
 from tools.paths import ROOT
@@ -15,7 +17,7 @@ CC = the-kernels-compiler
 modules:
 \tcat $(M)/Kbuild $(M)/kmod/compat.h $(M)/core/portable/aes.c >/dev/null
 \t$(if $(FAIL),echo "compat.h: error: $(FAIL)"; false)
-\techo "$(CC)" $$(cd $(M)/kmod && echo *.c) >$(M)/fastrand.ko
+\techo "$(CC)$(LLVM:%=,LLVM=%)" $$(cd $(M)/kmod && echo *.c) >$(M)/fastrand.ko
 """
 
 
@@ -119,6 +121,43 @@ def test_everything_builds_and_installs_in_a_folder_with_a_space(tmp_path):
 def test_the_compiler_for_userspace_is_not_the_modules(tmp_path, headers, target, used):
     make(target, f"BUILD={tmp_path}", f"KDIR={headers}", "CC=mine")
     assert (tmp_path / "kmod/9.9/fastrand.ko").read_text().split()[0] == used
+
+
+@pytest.mark.parametrize(
+    ("options", "command", "used"),
+    [
+        ("CC_IS_GCC", "kmod", "the-kernels-compiler"),
+        ("CC_IS_CLANG", "kmod", "clang"),
+        ("CC_IS_CLANG", "host-kmod CC=mine", "clang"),
+        ("CC_IS_CLANG", "kmod CC=mine", "mine"),
+        ("CC_IS_CLANG LD_IS_LLD", "kmod", "the-kernels-compiler,LLVM=1"),
+        ("CC_IS_CLANG LD_IS_LLD", "kmod CC=mine", "mine,LLVM=1"),
+        ("CC_IS_CLANG LD_IS_LLD", "kmod LLVM=-19", "the-kernels-compiler,LLVM=-19"),
+    ],
+)
+def test_the_kernels_configuration_chooses_the_tools(tmp_path, headers, options, command, used):
+    (headers / "include/config").mkdir()
+    lines = [f"CONFIG_{option}=y\n" for option in options.split()]
+    (headers / "include/config/auto.conf").write_text("".join(lines))
+    make(*command.split(), f"BUILD={tmp_path}", f"KDIR={headers}")
+    assert (tmp_path / "kmod/9.9/fastrand.ko").read_text().split()[0] == used
+
+
+@pytest.mark.slow
+def test_the_command_of_dkms_builds_for_a_clang_kernel(tmp_path):
+    """The kernel is only prepared, so modpost knows none of its symbols."""
+    if not (on_debian() and all(map(shutil.which, ("clang", "ld.lld", "llvm-nm", "flex", "bison")))):
+        pytest.skip("needs Debian and the tools that `make test-builds` installs")
+    Archive("bookworm", "amd64").extract(["linux-source-6.1"], tmp_path)
+    run("tar", "-xf", "usr/src/linux-source-6.1.tar.xz", "--exclude=*/drivers/*.[ch]", cwd=tmp_path)
+    kernel = tmp_path / "linux-source-6.1"
+    make("-s", "-j2", "LLVM=1", "defconfig", "modules_prepare", cwd=kernel)
+    make("install", f"DESTDIR={tmp_path}")
+    source = tmp_path / f"usr/src/fastrand-{VERSION}"
+    settings = {"kernelver": "6.1", "kernel_source_dir": kernel, "KBUILD_MODPOST_WARN": "1"}
+    run("bash", "-ec", ". ./dkms.conf; ${MAKE[0]} -j2 KCFLAGS=-Werror", cwd=source, **settings)
+    assert b"clang version" in (source / "build/kmod/6.1/fastrand.ko").read_bytes()
+    shutil.rmtree(kernel)
 
 
 def test_a_failed_module_build_fails_with_its_error(tmp_path, headers):
