@@ -44,10 +44,10 @@ def outcome(change, copy):
 
 
 def try_break(change, copy):
+    if not change.applies_to(copy):
+        return "NO LONGER APPLIES"
     file = copy / change.file
     source = file.read_text()
-    if source.count(change.old) != 1:
-        return "NO LONGER APPLIES"
     file.write_text(source.replace(change.old, change.new))
     try:
         return outcome(change, copy)

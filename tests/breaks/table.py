@@ -14,6 +14,10 @@ class Break:
     test_file: str
     test: str
 
+    def applies_to(self, tree):
+        file = tree / self.file
+        return file.is_file() and file.read_text().count(self.old) == 1
+
 
 def all_breaks():
     """Those of every file in tables/."""
