@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.vm.renewal import pytest_exception_interact  # noqa: F401 (a hook)
 from tests.vm.targets import CHOSEN, IS_DEFAULT_CHOICE, TARGETS
 
 # Where 6.1 differs most: its reads and splices, and clones with no vmgenid driver.

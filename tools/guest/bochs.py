@@ -47,6 +47,9 @@ class BochsGuest(Guest):
     def monitor(self, command: str, **arguments: object) -> NoReturn:
         raise SkipTest(f"Bochs has no monitor for {command}")
 
+    def _dump_state(self) -> str:
+        return "Bochs has no monitor, so no stacks can be asked for."
+
     def _end_emulator(self) -> None:
         """Its debugger does not heed SIGTERM."""
         self._emulator.kill()

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import shlex
 import socket
@@ -9,7 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -17,11 +18,15 @@ from typing import Any, Self
 from tools.debian import on_debian
 from tools.guest.emulator import INSTALLED_QEMU, hide_arm64_aes, kvm_usable, qemu_10_or_later
 from tools.guest.image import Image
+from tools.paths import BUILD
 
 TROUBLE = re.compile(
     r"WARNING: (CPU|.*lock|suspicious)|BUG:|Oops|Kernel panic|UBSAN:|blocked for more|Call [Tt]race"
 )
 BOOT_TIMEOUT = 240
+# Log everything; each CPU's stack; each task's. The last only prints help, once the rest is done.
+SYSRQ_KEYS = "9lth"
+SYSRQ_TIMEOUT = 60
 # SeaBIOS resumes with its own memory write-protected, and so its other CPUs spin on a lock there
 # that none can take. Emulated, that nearly stops the first. 0x59 is the "pc" chipset's PAM0.
 UNPROTECT_BIOS = r"""
@@ -31,6 +36,10 @@ UNPROTECT_BIOS = r"""
 
 class GuestError(Exception):
     pass
+
+
+class BrokenGuestError(GuestError):
+    """The guest has hung, died or warned, and is of no use to another test."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +120,7 @@ class Guest:
         machine = self.machine
         terminal = "ttyAMA0" if self.image.kernel.is_arm64 else "ttyS0,115200"
         append = [f"console={terminal}", "loglevel=5", "panic=-1", *machine.kernel_arguments]
+        append.append("sysrq_always_enabled")
         # A busy host upsets the calibration of an emulated clock.
         append += ["no_timer_check", "tsc=unstable"]
         # Or the emulator translates libc anew for every process.
@@ -124,7 +134,7 @@ class Guest:
 
     def _command(self, agent: int, monitor: int) -> list[str]:
         machine = self.machine
-        console = "stdio,signal=off" if self._interactive else "null"
+        console = "stdio,signal=off" if self._interactive else f"pipe,path={self.folder}/keys"
         return [
             *self._hardware(),
             *("-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
@@ -140,6 +150,8 @@ class Guest:
 
     def _start_emulator(self) -> None:
         """Starts the process, and connects to the agent's serial port."""
+        os.mkfifo(self.folder / "keys.in")
+        (self.folder / "keys.out").symlink_to(os.devnull)
         self._agent, agent = socket.socketpair()
         self._monitor, monitor = socket.socketpair()
         with agent, monitor, (self.folder / "emulator").open("w") as errors:
@@ -196,19 +208,53 @@ class Guest:
     def console(self) -> str:
         return (self.folder / "console").read_text(errors="replace")
 
-    def _failure(self, what: str) -> GuestError:
+    def _failure(self, what: str) -> BrokenGuestError:
         errors = (self.folder / "emulator").read_text(errors="replace")[-3000:]
         log = self.console()
         # The first complaint is often the cause, and the last ones only its echo.
         shown = log if len(log) <= 8000 else f"{log[:3000]}\n[...]\n{log[-5000:]}"
-        return GuestError(f"the guest {what}\n{errors}{shown}")
+        return BrokenGuestError(f"the guest {what}\n{errors}{shown}")
+
+    def _send_sysrq(self, key: str) -> bool:
+        """Returns once the kernel has taken it. On a serial console, SysRq is a break."""
+        taken = self.console().count("sysrq: ")
+        self.monitor("chardev-send-break", id="console")
+        with (self.folder / "keys.in").open("r+b", buffering=0) as keys:
+            keys.write(key.encode())
+        deadline = time.monotonic() + SYSRQ_TIMEOUT
+        while self.console().count("sysrq: ") == taken:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.1)
+        return True
+
+    def _dump_state(self) -> str:
+        """Has the kernel log its stacks. Returns the registers, which need no live kernel."""
+        request = {"command-line": "info registers -a"}
+        registers: str = self.monitor("human-monitor-command", **request)
+        if not self._interactive:
+            all(map(self._send_sysrq, SYSRQ_KEYS))
+        return registers
+
+    def _kill_hung(self, timeout: float | None) -> BrokenGuestError:
+        record = BUILD / "hangs" / f"{self.folder.name}.log"
+        failure = self._failure(f"hung for {timeout} s; the stacks of its tasks are in {record}")
+        registers = ""
+        with suppress(GuestError):
+            registers = self._dump_state()
+        self._emulator.kill()
+        record.parent.mkdir(exist_ok=True)
+        record.write_text(f"{self.console()}\n{registers}")
+        # The dump's own call traces are no warning.
+        self._log_checked = len(self.console())
+        return failure
 
     def _check_log(self) -> None:
         log = self.console()
         trouble = TROUBLE.search(log, self._log_checked)
         self._log_checked = log.rfind("\n") + 1
         if trouble:
-            raise GuestError(f"the guest's kernel warned:\n{log[trouble.start() :][:6000]}")
+            raise BrokenGuestError(f"the guest's kernel warned:\n{log[trouble.start() :][:6000]}")
 
     def send(self, script: str) -> None:
         """Starts a script without waiting for it; `receive` gives its result."""
@@ -222,8 +268,7 @@ class Guest:
         try:
             line = self._answers.readline()
         except TimeoutError:
-            self._emulator.kill()
-            raise self._failure(f"hung for {timeout} s") from None
+            raise self._kill_hung(timeout) from None
         except OSError:
             line = b""
         if not line.endswith(b"\n"):
