@@ -221,6 +221,140 @@ FASTRAND_API FASTRAND_CHECKED int fastrand_fill_uuid4(void *uuids, size_t count)
 FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_uuid4(struct fastrand_rng *rng, void *uuids,
 							  size_t count);
 
+/* Reserves */
+
+/*
+ * Output that one owner holds ahead of use, so that taking a word costs no call. Only one thread at
+ * a time may use a reserve, and no signal handler. It is as safe across forks, clones and restores
+ * as its source is.
+ *
+ * Only the library makes this head, and only the takes below, or a binding's copy of them, use it.
+ */
+struct fastrand_reserve {
+	/* The unused bytes. Two aligned 64-bit words lie at @end, unless the reserve is empty. */
+	unsigned char *next, *end;
+	/* Bytes count if, once they are copied out, the sum of these is the first of those words, */
+	const volatile uint64_t *words[2];
+	/* and then tick[0] << 32 | tick[1] is the second. Until then @tick may not be readable. */
+	const volatile uint64_t *tick;
+};
+
+/*
+ * @source must outlive the reserve, and NULL stands for the generator of whichever thread takes. A
+ * seeded source gives its stream in order, however takes and other calls on it are mixed, so then
+ * they all count as uses of the reserve. A reseed of the source does not reach bytes that the reserve
+ * already holds. Returns 0 or -ENOMEM.
+ */
+FASTRAND_API FASTRAND_CHECKED int fastrand_reserve_new(struct fastrand_reserve **reserve,
+						       struct fastrand_rng *source);
+/* Wipes and frees. NULL is ignored. */
+FASTRAND_API void fastrand_reserve_free(struct fastrand_reserve *reserve);
+/* Any length, in any condition. It fails as fastrand_fill() does, where the inline takes abort. */
+FASTRAND_API FASTRAND_CHECKED int fastrand_reserve_fill(struct fastrand_reserve *reserve, void *out,
+							size_t len);
+
+FASTRAND_API void fastrand_internal_reserve_bytes(struct fastrand_reserve *reserve, void *out,
+						  size_t len) FASTRAND_NOTHROW;
+FASTRAND_API uint64_t fastrand_internal_reserve_word(struct fastrand_reserve *reserve,
+						     size_t size) FASTRAND_NOTHROW;
+
+/* Unlike memcpy, a store of these cannot change the head, which may then stay in registers. */
+typedef volatile uint32_t fastrand_internal_u32 __attribute__((__aligned__(1)));
+typedef volatile uint64_t fastrand_internal_u64 __attribute__((__aligned__(1)));
+#define FASTRAND_AT(type, address) FASTRAND_CAST(type *, FASTRAND_CAST(void *, address))
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define FASTRAND_LITTLE_ENDIAN(bits, word) __builtin_bswap##bits(word)
+#else
+#define FASTRAND_LITTLE_ENDIAN(bits, word) (word)
+#endif
+
+static __inline__ int fastrand_internal_reserve_holds(const struct fastrand_reserve *reserve)
+{
+	const volatile uint64_t *noted = FASTRAND_AT(const volatile uint64_t, reserve->end);
+	const volatile uint64_t *tick = reserve->tick;
+
+	return __builtin_expect(*reserve->words[0] + *reserve->words[1] == noted[0], 1) &&
+	       __builtin_expect((tick[0] << 32 | tick[1]) == noted[1], 1);
+}
+
+static __inline__ uint32_t fastrand_reserve_u32(struct fastrand_reserve *reserve)
+{
+	unsigned char *next = reserve->next;
+
+	if (__builtin_expect(reserve->end - next >= 4, 1)) {
+		uint32_t word = *FASTRAND_AT(fastrand_internal_u32, next);
+
+		*FASTRAND_AT(fastrand_internal_u32, next) = 0;
+		reserve->next = next + 4;
+		if (fastrand_internal_reserve_holds(reserve))
+			return FASTRAND_LITTLE_ENDIAN(32, word);
+	}
+	return FASTRAND_CAST(uint32_t, fastrand_internal_reserve_word(reserve, 4));
+}
+
+static __inline__ uint64_t fastrand_reserve_u64(struct fastrand_reserve *reserve)
+{
+	unsigned char *next = reserve->next;
+
+	if (__builtin_expect(reserve->end - next >= 8, 1)) {
+		uint64_t word = *FASTRAND_AT(fastrand_internal_u64, next);
+
+		*FASTRAND_AT(fastrand_internal_u64, next) = 0;
+		reserve->next = next + 8;
+		if (fastrand_internal_reserve_holds(reserve))
+			return FASTRAND_LITTLE_ENDIAN(64, word);
+	}
+	return fastrand_internal_reserve_word(reserve, 8);
+}
+
+static __inline__ uint64_t fastrand_internal_high_product(uint64_t a, uint64_t b)
+{
+#ifdef __SIZEOF_INT128__
+	__extension__ typedef unsigned __int128 wide;
+
+	return FASTRAND_CAST(uint64_t, FASTRAND_CAST(wide, a) * b >> 64);
+#else
+	uint64_t a_low = a & 0xffffffff, b_low = b & 0xffffffff;
+	uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
+	uint64_t other = a_low * (b >> 32) + (middle & 0xffffffff);
+
+	return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+#endif
+}
+
+/* These three give what fastrand_below(), fastrand_double() and fastrand_bytes() would. */
+static __inline__ uint64_t fastrand_reserve_below(struct fastrand_reserve *reserve, uint64_t bound)
+{
+	uint64_t word;
+
+	do
+		word = fastrand_reserve_u64(reserve);
+	while (__builtin_expect(word * bound < bound, 0) && word * bound < -bound % bound);
+	return fastrand_internal_high_product(word, bound);
+}
+
+static __inline__ double fastrand_reserve_double(struct fastrand_reserve *reserve)
+{
+	return FASTRAND_CAST(double, fastrand_reserve_u64(reserve) >> 11) / 9007199254740992.0;
+}
+
+static __inline__ void fastrand_reserve_bytes(struct fastrand_reserve *reserve, void *out,
+					      size_t len)
+{
+	unsigned char *next = reserve->next;
+
+	if (__builtin_constant_p(len) && len && len <= 64 &&
+	    __builtin_expect(len <= FASTRAND_CAST(size_t, reserve->end - next), 1)) {
+		__builtin_memcpy(out, next, len);
+		__builtin_memset(next, 0, len);
+		reserve->next = next + len;
+		__asm__ __volatile__("" : : : "memory");
+		if (fastrand_internal_reserve_holds(reserve))
+			return;
+	}
+	fastrand_internal_reserve_bytes(reserve, out, len);
+}
+
 /* Durations */
 
 /* From @low to @high nanoseconds, both included. -EINVAL: @low is negative, or the longer. */
@@ -405,7 +539,7 @@ struct fastrand_witnesses {
 };
 
 /*
- * For a binding that keeps a buffer of its own. Call it before each refill, and refill from the same
+ * For a buffer that cannot be a reserve. Call it before each refill, and refill from the same
  * generator. Bytes count only if, after they are copied out, each word still has its value. No word
  * tells of a fork. -ENOTSUP: there is no state or no such word, so keep no buffer.
  */
@@ -423,6 +557,32 @@ typedef void fastrand_selftest_report(const char *algorithm, const char *impleme
 FASTRAND_API int fastrand_selftest(fastrand_selftest_report *report, void *context);
 
 #ifdef __cplusplus
+}
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201103L
+extern "C++" {
+#include <type_traits>
+
+/* A shuffle moves bytes, which would corrupt an object that points into itself. */
+template <class T> void *fastrand_internal_bytes_of(T *base)
+{
+	typedef typename std::remove_all_extents<T>::type element;
+
+	static_assert(std::is_trivially_move_constructible<element>::value,
+		      "this type cannot be moved as bytes: use std::shuffle with fastrand::engine");
+	return base;
+}
+
+template <class T> void fastrand_shuffle(T *base, size_t count, size_t size)
+{
+	fastrand_shuffle(fastrand_internal_bytes_of(base), count, size);
+}
+
+template <class T> void fastrand_rng_shuffle(fastrand_rng *rng, T *base, size_t count, size_t size)
+{
+	fastrand_rng_shuffle(rng, fastrand_internal_bytes_of(base), count, size);
+}
 }
 #endif
 

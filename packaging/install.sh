@@ -97,7 +97,7 @@ part_library() {
 	put 644 "$BUILD/libfastrand.a" "$LIBDIR/libfastrand.a"
 	put 755 "$BUILD/$LIB_SONAME" "$LIBDIR/$LIB_SONAME"
 	put_link "$LIB_SONAME" "$LIBDIR/libfastrand.so"
-	for header in include/*.h; do
+	for header in include/*; do
 		put 644 "$header" "$INCLUDEDIR/${header#include/}"
 	done
 	if leaves_out_manuals; then

@@ -13,6 +13,8 @@
 #define SLOTS_A_BLOCK 128
 #define MAX_BLOCKS 2048
 #define BUFFER FR_DEFAULT_BUFFER_SIZE
+/* Stands for the thread and the owner of a reserve's slot. No thread or frame has this address. */
+#define HELD_BY_RESERVE ((uintptr_t)2)
 /* membarrier's commands, whose header not every C library brings. */
 #define BARRIER_IN_PROCESS (1 << 3)
 #define REGISTER_FOR_BARRIER (1 << 4)
@@ -150,6 +152,13 @@ struct fastrand_rng *fr_arena_take(uintptr_t thread, u64 flags)
 	return &slot->rng;
 }
 
+struct fastrand_rng *fr_arena_take_for_reserve(u64 flags)
+{
+	struct fastrand_rng *rng = fr_arena_take(HELD_BY_RESERVE, flags);
+
+	return rng && fr_claim(rng, 0, HELD_BY_RESERVE) ? rng : NULL;
+}
+
 /* For the owner, once the state is zero. */
 static void free_slot(struct fastrand_rng *rng)
 {
@@ -196,7 +205,7 @@ void fr_arena_after_fork(uintptr_t thread)
 		/* The kernel has done this, unless CRIU dropped the advice since it was renewed. */
 		if (rng->state->epoch)
 			fr_state_wipe(rng->state, BUFFER);
-		if (rng->thread != thread)
+		if (rng->thread != thread && rng->thread != HELD_BY_RESERVE)
 			free_slot(rng);
 	}
 }

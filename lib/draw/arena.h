@@ -10,6 +10,8 @@
 
 /* A slot for @thread with a zeroed state, or NULL. @flags are those of the threads' generators. */
 struct fastrand_rng *fr_arena_take(uintptr_t thread, u64 flags);
+/* One that belongs to no thread, and so outlasts a fork and fr_arena_close(). */
+struct fastrand_rng *fr_arena_take_for_reserve(u64 flags);
 /* Wipes and frees it. No call on it may go on. */
 void fr_arena_give_back(struct fastrand_rng *rng, u64 flags);
 /* Maps room for so many slots now. */

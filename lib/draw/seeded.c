@@ -48,10 +48,30 @@ static int request_whole(struct fr_generator *generator, u8 *out)
 		     fr_generator_skip(generator, FR_MAX_REQUEST);
 }
 
+void fr_seeded_lend(struct fr_state *state, struct fastrand_reserve *reserve)
+{
+	reserve->next = fr_unused_bytes(state, fr_available(state));
+	reserve->end = fr_unused_bytes(state, 0);
+	fr_set_available(state, 0);
+	state->lent_to = reserve;
+}
+
+void fr_seeded_take_back(struct fr_state *state)
+{
+	struct fastrand_reserve *reserve = state->lent_to;
+
+	if (!reserve)
+		return;
+	fr_set_available(state, reserve->end - reserve->next);
+	reserve->next = reserve->end = NULL;
+	state->lent_to = NULL;
+}
+
 int fr_seeded_read(struct fr_state *state, u8 *out, u64 len)
 {
 	int err = 0;
 
+	fr_seeded_take_back(state);
 	while (len && !err) {
 		size_t done = 0;
 

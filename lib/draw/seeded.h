@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The seeded stream. Both calls return 0 or a negative errno. */
+/* The seeded stream. The calls that can fail return 0 or a negative errno. */
 #ifndef FR_SEEDED_H
 #define FR_SEEDED_H
 
@@ -8,5 +8,8 @@
 int fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization);
 /* For the owner. A NULL @out passes over the bytes. */
 int fr_seeded_read(struct fr_state *state, u8 *out, u64 len);
+/* Gives the unused bytes to an empty reserve, until the next read or fr_seeded_take_back(). */
+void fr_seeded_lend(struct fr_state *state, struct fastrand_reserve *reserve);
+void fr_seeded_take_back(struct fr_state *state);
 
 #endif

@@ -31,10 +31,12 @@ struct fr_settings {
 };
 
 struct fr_state {
-	/* The unused bytes lie from this offset, never above 0, up to here. Used ones are zero. */
-	ptrdiff_t next;
 	/* What the witnesses said. Only note_witnesses() makes the epoch other than 0. */
 	u64 epoch, tick;
+	/* The unused bytes lie from this offset, never above 0, up to the state. Used ones are zero. */
+	ptrdiff_t next;
+	/* Of a seeded instance: the reserve that has the unused bytes for now. */
+	struct fastrand_reserve *lent_to;
 	/* See fr_is_lone_draw(). */
 	_Alignas(8) u64 lone_draws;
 	/* Why the next request has to reseed, if it has. */
