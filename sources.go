@@ -8,5 +8,5 @@ import "embed"
 
 // Nothing reads it, so the linker drops it.
 //
-//go:embed core include lib
+//go:embed bindings/amalgamation.c core include lib
 var _ embed.FS

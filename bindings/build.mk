@@ -3,4 +3,5 @@ include $(wildcard bindings/*/build.mk)
 
 .PHONY: sync-bindings
 
-sync-bindings: ## Tell the packages of a new version, or of a new source file of the library
+sync-bindings: ## Tell the packages of a new version
+	@sed -i 's/^\(.define FASTRAND_VERSION\) .*/\1 "$(VERSION)"/' bindings/amalgamation.c

@@ -35,8 +35,8 @@ struct fr_blake3_node {
 };
 
 /* @cv may point into @node. */
-void fr_blake3_compress(const struct fr_blake3_node *node, u32 cv[8]);
+FR_PRIVATE void fr_blake3_compress(const struct fr_blake3_node *node, u32 cv[8]);
 /* Output from block number @root->counter on. */
-void fr_blake3_expand(const struct fr_blake3_node *root, u8 *out, size_t len);
+FR_PRIVATE void fr_blake3_expand(const struct fr_blake3_node *root, u8 *out, size_t len);
 
 #endif

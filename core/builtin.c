@@ -2,7 +2,7 @@
 #include "compiler.h"
 #include "primitives.h"
 
-const struct fr_builtin fr_builtins[] = {
+FR_DATA const struct fr_builtin fr_builtins[] = {
 #if defined(FR_HAVE_X86_VECTORS)
 #ifdef FR_HAVE_VAES_AND_AVX512
 	{ &fr_aes_vaes512, FR_CPU_AESNI | FR_CPU_VAES | FR_CPU_AVX2 | FR_CPU_AVX512 },

@@ -23,12 +23,12 @@ struct fr_builtin {
 	u32 needs;
 };
 
-extern const struct fr_cipher_ops fr_aes_portable, fr_chacha20_portable, fr_blake3_portable;
+FR_EXTERN const struct fr_cipher_ops fr_aes_portable, fr_chacha20_portable, fr_blake3_portable;
 
 #define FR_MAX_BUILTINS 32
 
 /* Fastest first within each kind, ending with a portable one. The last entry has no ops. */
-extern const struct fr_builtin fr_builtins[];
+FR_EXTERN const struct fr_builtin fr_builtins[];
 
 static inline bool fr_builtin_runs_on(const struct fr_builtin *builtin, u32 cpu_features)
 {
@@ -36,7 +36,7 @@ static inline bool fr_builtin_runs_on(const struct fr_builtin *builtin, u32 cpu_
 }
 
 #ifndef __KERNEL__
-u32 fr_cpu_features(void);
+FR_PRIVATE u32 fr_cpu_features(void);
 #endif
 
 #endif

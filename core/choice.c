@@ -2,7 +2,7 @@
 #include "choice.h"
 #include "construction.h"
 
-const struct fr_algorithm fr_algorithms[FR_ALGORITHMS] = {
+FR_DATA const struct fr_algorithm fr_algorithms[FR_ALGORITHMS] = {
 	[FR_AES128] = { "aes128", &fr_ctr_drbg, FR_CIPHER_AES, 16 },
 	[FR_AES192] = { "aes192", &fr_ctr_drbg, FR_CIPHER_AES, 24 },
 	[FR_AES256] = { "aes256", &fr_ctr_drbg, FR_CIPHER_AES, 32 },
@@ -10,7 +10,7 @@ const struct fr_algorithm fr_algorithms[FR_ALGORITHMS] = {
 	[FR_BLAKE3] = { "blake3", &fr_key_erasure, FR_CIPHER_BLAKE3, 32 },
 };
 
-const char *const fr_rule_names[FR_NO_RULE] = {
+FR_DATA const char *const fr_rule_names[FR_NO_RULE] = {
 	[FR_RULE_AUTO] = "auto",
 	[FR_RULE_FASTEST] = "fastest",
 };

@@ -23,7 +23,7 @@ enum fr_algorithm_id {
 	FR_ALGORITHMS
 };
 
-extern const struct fr_algorithm fr_algorithms[FR_ALGORITHMS];
+FR_EXTERN const struct fr_algorithm fr_algorithms[FR_ALGORITHMS];
 
 /* The names that leave the choice to the machine. */
 enum fr_rule {
@@ -32,14 +32,14 @@ enum fr_rule {
 	FR_NO_RULE
 };
 
-extern const char *const fr_rule_names[FR_NO_RULE];
+FR_EXTERN const char *const fr_rule_names[FR_NO_RULE];
 
 /* Both ignore letter case, '-' and '_', so "AES-256" is aes256. No match: NULL or FR_NO_RULE. */
-const struct fr_algorithm *fr_algorithm_find(const char *name);
-enum fr_rule fr_rule_find(const char *name);
+FR_PRIVATE const struct fr_algorithm *fr_algorithm_find(const char *name);
+FR_PRIVATE enum fr_rule fr_rule_find(const char *name);
 
 /* Each set of fr_cpu_feature bits is what the implementation chosen for that cipher runs on. */
-const struct fr_algorithm *fr_algorithm_by_rule(enum fr_rule rule, u32 aes_features,
+FR_PRIVATE const struct fr_algorithm *fr_algorithm_by_rule(enum fr_rule rule, u32 aes_features,
 						u32 blake3_features, bool fips_mode);
 
 /* Whether the next implementation is tried after a first self-test with this result. */
@@ -55,7 +55,7 @@ typedef int fr_builtin_check(const struct fr_builtin *builtin, void *context);
  * Tests the builtin ciphers of @kind that the CPU runs, fastest first, and stops at the first that
  * is not passed over. Returns the last result: after 0, the one last tested is the choice.
  */
-int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_builtin_check *test,
+FR_PRIVATE int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_builtin_check *test,
 		      void *context);
 
 #endif

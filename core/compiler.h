@@ -14,6 +14,13 @@
 #define FR_OLD_GCC
 #endif
 
+/* These have a switch of its own for 512-bit vectors, which `zig cc` turns off for a plain CPU. */
+#if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21
+#define FR_TARGET_AVX512 "avx512f,avx512bw,avx512vl,evex512"
+#else
+#define FR_TARGET_AVX512 "avx512f,avx512bw,avx512vl"
+#endif
+
 #if defined(__x86_64__)
 #define FR_HAVE_X86_VECTORS
 #ifndef FR_OLD_GCC

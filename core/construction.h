@@ -16,9 +16,9 @@ struct fr_construction {
 	void (*pass_output)(struct fr_generator *gen, size_t len);
 };
 
-extern const struct fr_construction fr_ctr_drbg;
+FR_EXTERN const struct fr_construction fr_ctr_drbg;
 /* Only for checking against NIST's vectors: it needs full-entropy input of exactly seedlen. */
-extern const struct fr_construction fr_ctr_drbg_no_df;
-extern const struct fr_construction fr_key_erasure;
+FR_EXTERN const struct fr_construction fr_ctr_drbg_no_df;
+FR_EXTERN const struct fr_construction fr_key_erasure;
 
 #endif

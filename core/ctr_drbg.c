@@ -225,14 +225,14 @@ static void pass_output(struct fr_generator *gen, size_t len)
 	add_to_counter(gen->v, gen->v, blocks_in(len));
 }
 
-const struct fr_construction fr_ctr_drbg = {
+FR_DATA const struct fr_construction fr_ctr_drbg = {
 	.instantiate = instantiate,
 	.reseed = reseed,
 	.generate = generate,
 	.pass_output = pass_output,
 };
 
-const struct fr_construction fr_ctr_drbg_no_df = {
+FR_DATA const struct fr_construction fr_ctr_drbg_no_df = {
 	.instantiate = instantiate,
 	.reseed = reseed,
 	.generate = generate,

@@ -16,7 +16,7 @@ enum label {
 };
 
 /* key = BLAKE3, keyed with the old key, of the label and each input behind its length. */
-static int mix_in(struct fr_generator *gen, u8 label, const struct fr_span *inputs, size_t count)
+static int hash_into_key(struct fr_generator *gen, u8 label, const struct fr_span *inputs, size_t count)
 {
 	struct fr_span message[1 + 2 * MAX_INPUTS] = { { &label, 1 } };
 	u8 lengths[MAX_INPUTS][8];
@@ -30,25 +30,25 @@ static int mix_in(struct fr_generator *gen, u8 label, const struct fr_span *inpu
 	return fr_cipher_set_key(&gen->cipher, gen->key, KEY_SIZE);
 }
 
-static int instantiate(struct fr_generator *gen, struct fr_span entropy, struct fr_span nonce,
+static int erasure_instantiate(struct fr_generator *gen, struct fr_span entropy, struct fr_span nonce,
 		       struct fr_span personalization)
 {
 	const struct fr_span inputs[] = { entropy, nonce, personalization };
 
-	return mix_in(gen, LABEL_INSTANTIATE, inputs, FR_ARRAY_SIZE(inputs));
+	return hash_into_key(gen, LABEL_INSTANTIATE, inputs, FR_ARRAY_SIZE(inputs));
 }
 
-static int reseed(struct fr_generator *gen, struct fr_span entropy, struct fr_span additional)
+static int erasure_reseed(struct fr_generator *gen, struct fr_span entropy, struct fr_span additional)
 {
 	const struct fr_span inputs[] = { entropy, additional };
 
-	return mix_in(gen, LABEL_RESEED, inputs, FR_ARRAY_SIZE(inputs));
+	return hash_into_key(gen, LABEL_RESEED, inputs, FR_ARRAY_SIZE(inputs));
 }
 
-static int generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional)
+static int erasure_generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional)
 {
 	static const u8 block_0[FR_IV_SIZE] = { 0 }, block_1[FR_IV_SIZE] = { 1 };
-	int err = additional.len ? mix_in(gen, LABEL_ADDITIONAL, &additional, 1) : 0;
+	int err = additional.len ? hash_into_key(gen, LABEL_ADDITIONAL, &additional, 1) : 0;
 
 	if (!err && len)
 		err = fr_cipher_keystream(&gen->cipher, block_1, out, len);
@@ -57,8 +57,8 @@ static int generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_spa
 	return err ? err : fr_cipher_set_key(&gen->cipher, gen->key, KEY_SIZE);
 }
 
-const struct fr_construction fr_key_erasure = {
-	.instantiate = instantiate,
-	.reseed = reseed,
-	.generate = generate,
+FR_DATA const struct fr_construction fr_key_erasure = {
+	.instantiate = erasure_instantiate,
+	.reseed = erasure_reseed,
+	.generate = erasure_generate,
 };

@@ -23,6 +23,22 @@ typedef uint64_t u64;
 #define FR_NOINLINE __attribute__((__noinline__))
 #define FR_ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
+/*
+ * What files share: FR_PRIVATE declares a function, FR_EXTERN declares a variable, and FR_DATA
+ * defines one. In bindings/amalgamation.c they are static, so that two copies link into one program.
+ * They are not inlined there either, since a wipe of the stack reaches only the frames of callees.
+ */
+#ifdef FR_AMALGAMATION
+#define FR_PRIVATE static __attribute__((__noinline__, __unused__))
+#define FR_EXTERN static __attribute__((__unused__))
+#define FR_DATA static
+#else
+#define FR_PRIVATE
+/* Hidden, so that it is reached without the global offset table. */
+#define FR_EXTERN extern __attribute__((__visibility__("hidden")))
+#define FR_DATA
+#endif
+
 /* Spares a large local array the compiler's automatic zeroing. */
 #if __has_attribute(__uninitialized__)
 #define FR_UNINITIALIZED __attribute__((__uninitialized__))

@@ -25,14 +25,14 @@
 /* "expand 32-byte k" */
 FR_TABLE u32 fr_chacha20_constants[4] = { 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574 };
 
-extern const struct fr_cipher_ops fr_aes_vaes512, fr_aes_vaes256, fr_aes_aesni, fr_aes_armv8;
-extern const struct fr_cipher_ops fr_chacha20_avx512, fr_chacha20_avx2, fr_chacha20_neon;
-extern const struct fr_cipher_ops fr_blake3_avx512, fr_blake3_avx2, fr_blake3_neon;
+FR_EXTERN const struct fr_cipher_ops fr_aes_vaes512, fr_aes_vaes256, fr_aes_aesni, fr_aes_armv8;
+FR_EXTERN const struct fr_cipher_ops fr_chacha20_avx512, fr_chacha20_avx2, fr_chacha20_neon;
+FR_EXTERN const struct fr_cipher_ops fr_blake3_avx512, fr_blake3_avx2, fr_blake3_neon;
 
 /* For every implementation on AES instructions. */
-int fr_aes_vector_set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len);
+FR_PRIVATE int fr_aes_vector_set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len);
 /* ChaCha20 and BLAKE3 keep the key as eight words. */
-int fr_arx_set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len);
+FR_PRIVATE int fr_arx_set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len);
 
 /* Hides a value from the optimiser, which then cannot branch on it or move it with vectors. */
 FR_INLINE u64 fr_opaque(u64 value)

@@ -11,6 +11,6 @@
  * and over lengths that reach its widest loop and its tail. Leaves @gen wiped. Returns 0, the
  * cipher's error, or -EBADMSG for a wrong answer.
  */
-int fr_selftest(struct fr_generator *gen, u8 scratch[FR_SELFTEST_SCRATCH]);
+FR_PRIVATE int fr_selftest(struct fr_generator *gen, u8 scratch[FR_SELFTEST_SCRATCH]);
 
 #endif

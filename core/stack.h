@@ -39,7 +39,7 @@ _Static_assert(FR_REQUEST_STACK_DEPTH <= FR_INPUT_STACK_DEPTH, "FR_STACK_ALL cov
 #define FR_STACK_DEPTH(optimised) FR_MAX_STACK_DEPTH
 #endif
 
-void fr_zero_stack(size_t depth);
+FR_PRIVATE void fr_zero_stack(size_t depth);
 
 #ifdef __KERNEL__
 /* Those that a callee need not restore. A memcpy leaves a whole key in them. */

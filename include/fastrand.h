@@ -27,7 +27,9 @@ extern "C" {
 #endif
 
 #if defined(__has_attribute)
-#if __has_attribute(__noplt__)
+#ifdef FASTRAND_API
+/* A build that compiles the library in has chosen the linkage. */
+#elif __has_attribute(__noplt__)
 #define FASTRAND_API __attribute__((__visibility__("default"), __noplt__))
 #else
 #define FASTRAND_API __attribute__((__visibility__("default")))

@@ -10,8 +10,22 @@
 #ifndef FASTRAND_IOCTL_H
 #define FASTRAND_IOCTL_H
 
+/* musl-gcc comes without the kernel's headers. */
+#if defined(__has_include) && !defined(__KERNEL__)
+#if !__has_include(<linux/ioctl.h>)
+#define FASTRAND_NO_KERNEL_HEADERS
+#endif
+#endif
+
+#ifdef FASTRAND_NO_KERNEL_HEADERS
+#include <stdint.h>
+#include <sys/ioctl.h>
+typedef uint32_t __u32;
+typedef unsigned long long __aligned_u64 __attribute__((__aligned__(8)));
+#else
 #include <linux/ioctl.h>
 #include <linux/types.h>
+#endif
 
 #define FASTRAND_DEVICE_PATH "/dev/fastrand"
 #define FASTRAND_CONTROL_PATH "/dev/fastrand-ctl"

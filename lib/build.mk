@@ -13,25 +13,16 @@ PRODUCTS += $(LIB_PRODUCTS) $(BUILD)/fastrand.pc
 
 library: $(LIB_PRODUCTS) ## Build just the library, which needs only a C compiler
 
-# Without -fno-plt, the first call of a libc function would save registers, keys and all, deep
-# in the stack.
-LIB_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt -fno-lto
 # Before GCC 10 a variable may be a common symbol, which the archive could not make local.
-LIB_FLAGS += -fno-common
-# The manual bounds the stack that a call needs, and unoptimised frames are far larger. These flags
-# come after CFLAGS, so the bound holds whatever those say.
+LIB_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-common
 LIB_OPTIMIZATION ?= -O2
-LIB_FLAGS += $(LIB_OPTIMIZATION)
-# gcc's inline `rep movs` and `rep stos` start slowly, and every request has several.
-LIB_TUNING := -mstringop-strategy=libcall
-# Skylake decodes a jump anew each time if it touches a 32-byte boundary: a fifth of a small call.
-# gcc takes the first spelling, and clang the second.
-LIB_TUNING += -Wa,-mbranches-within-32B-boundaries -mbranches-within-32B-boundaries
+LIB_FLAGS += $(patsubst -O2,$(LIB_OPTIMIZATION),$(shell grep '^-' lib/cflags))
+LIB_TUNING := $(shell sed -n 's/^?//p' lib/cflags)
 LIB_FLAGS += $(shell trial=$$(mktemp) && for flag in $(LIB_TUNING); do \
 	$(CC) $(CFLAGS) -Werror $$flag -c -xc /dev/null -o "$$trial" 2>/dev/null && echo $$flag; \
 	done; rm -f "$$trial")
 
-$(BUILD)/obj/library/%.o: %.c VERSION
+$(BUILD)/obj/library/%.o: %.c VERSION lib/cflags
 	$(call compile,$(LIB_FLAGS))
 
 # Never unloaded, since threads that outlive a dlclose still need their state wiped.

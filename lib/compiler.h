@@ -18,8 +18,6 @@
 #define FR_AT_LOAD __attribute__((__constructor__(101)))
 #define FR_AT_UNLOAD __attribute__((__destructor__(101)))
 
-/* Defined in the library itself, and so reached without the global offset table. */
-#define FR_HIDDEN __attribute__((__visibility__("hidden")))
 /* A lone draw finds the caches cold, so its functions are kept together on one page. */
 #define FR_HOT __attribute__((__hot__))
 #define FR_UNUSED __attribute__((__unused__))

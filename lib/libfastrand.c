@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The library's sources. A package compiles this file, and the Makefile each that it names. */
+/* The library's sources. The amalgamation includes this file; the Makefile compiles each. */
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "lib/api/arrays.c"
 #include "lib/api/bytes.c"

@@ -1,16 +1,10 @@
-GO_SHIMS ?= bindings/go/internal/library
 GO_FILES = $(filter %.go,$(FILES))
 GO_PACKAGES := . ./bindings/go/... ./tests/bindings/go ./bench/go ./examples/go
-NOT_LINTED += $(GO_SHIMS)/%.c
 
-.PHONY: go-module go-shims lint-go format-go
+.PHONY: go-module lint-go format-go
 
 go-module: ## Pack the Go module, as a zip in a module proxy, into build/go/proxy/
 	@$(PYTHON) bindings/go/module_zip.py $(BUILD)/go/proxy
-
-sync-bindings: go-shims
-go-shims:
-	@bindings/go/sync.sh $(GO_SHIMS) lib/libfastrand.c $(CORE_SOURCES)
 
 BINDING_LINTERS += lint-go
 lint-go:

@@ -17,7 +17,7 @@ def main(proxy: Path) -> None:
     (folder / f"{version}.info").write_text(json.dumps({"Version": version}))
     (folder / f"{version}.mod").write_bytes(Path("go.mod").read_bytes())
     with ZipFile(folder / f"{version}.zip", "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for part in map(Path, (*PARTS, "bindings/go")):
+        for part in map(Path, (*PARTS, "bindings/amalgamation.c", "bindings/go")):
             for file in filter(Path.is_file, sorted([part, *part.rglob("*")])):
                 archive.write(file, f"{MODULE}@{version}/{file}")
     print(folder / f"{version}.zip")

@@ -11,28 +11,27 @@ from setuptools import Extension, setup
 
 # A free-threaded Python has no stable ABI.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
-VERSION = Path("VERSION").read_text().strip()
 
 
-def if_accepted(flag: str) -> list[str]:
+def is_accepted(flag: str) -> bool:
     compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
     with TemporaryDirectory() as folder:
-        command = f"{compiler} {flag} -c -xc /dev/null"
-        trial = subprocess.run(command, shell=True, capture_output=True, cwd=folder)
-    return [] if trial.returncode else [flag]
+        command = f"{compiler} -Werror {flag} -c -xc /dev/null"
+        return not subprocess.run(command, shell=True, capture_output=True, cwd=folder).returncode
+
+
+def library_flags() -> list[str]:
+    lines = Path("library/lib/cflags").read_text().splitlines()
+    optional = [line[1:] for line in lines if line.startswith("?")]
+    return [line for line in lines if line.startswith("-")] + list(filter(is_accepted, optional))
 
 
 native = Extension(
     "libfastrand._native",
-    ["library/lib/libfastrand.c", *sorted(glob("native/*.c") + glob("library/core/**/*.c", recursive=True))],
+    ["library/amalgamation.c", *sorted(glob("native/*.c"))],
     include_dirs=["library", "library/include"],
-    define_macros=[("_GNU_SOURCE", "1"), ("FASTRAND_VERSION", f'"{VERSION}"')],
-    # The library's promises about its stack rest on these: lib/build.mk gives the reasons.
-    extra_compile_args=[
-        *("-std=gnu11", "-O2", "-g0", "-pthread", "-fvisibility=hidden", "-fno-plt", "-fno-lto"),
-        *("-fno-semantic-interposition", *if_accepted("-mstringop-strategy=libcall")),
-        *if_accepted("-Wa,-mbranches-within-32B-boundaries"),
-    ],
+    define_macros=[("_GNU_SOURCE", "1")],
+    extra_compile_args=[*library_flags(), "-g0", "-pthread", "-fvisibility=hidden"],
     extra_link_args=["-pthread", "-Wl,--version-script=native/exports.map,-z,now,-z,relro"],
     py_limited_api=STABLE_ABI,
 )

@@ -7,7 +7,7 @@
 #include "../vector/aes.h"
 #include "../vector/aes_key.h"
 
-const struct fr_cipher_ops fr_aes_armv8 = {
+FR_DATA const struct fr_cipher_ops fr_aes_armv8 = {
 	.name = "aes-armv8",
 	.kind = FR_CIPHER_AES,
 	.stack_depth = FR_STACK_DEPTH(448),

@@ -7,7 +7,7 @@
 #include "../vector/blake3.h"
 #include "../vector/chacha20.h"
 
-const struct fr_cipher_ops fr_chacha20_neon = {
+FR_DATA const struct fr_cipher_ops fr_chacha20_neon = {
 	.name = "chacha20-neon",
 	.kind = FR_CIPHER_CHACHA20,
 	.stack_depth = FR_STACK_DEPTH(384),
@@ -15,7 +15,7 @@ const struct fr_cipher_ops fr_chacha20_neon = {
 	.keystream = chacha20_keystream,
 };
 
-const struct fr_cipher_ops fr_blake3_neon = {
+FR_DATA const struct fr_cipher_ops fr_blake3_neon = {
 	.name = "blake3-neon",
 	.kind = FR_CIPHER_BLAKE3,
 	.stack_depth = FR_STACK_DEPTH(384),

@@ -167,7 +167,7 @@ static int set_key(struct fr_cipher *cipher, const u8 *key, size_t key_len)
 	return 0;
 }
 
-static FR_NOINLINE void encrypt(const struct fr_cipher *cipher, u64 planes[8])
+static FR_NOINLINE void encrypt_planes(const struct fr_cipher *cipher, u64 planes[8])
 {
 	add_round_key(planes, cipher->schedule);
 	for (size_t round = 1; round <= cipher->rounds; round++) {
@@ -198,7 +198,7 @@ static FR_NOINLINE void write_batches(const struct fr_cipher *cipher, const u8 *
 			counter = fr_counter_add(counter, 1);
 		}
 		transpose(planes);
-		encrypt(cipher, planes);
+		encrypt_planes(cipher, planes);
 		transpose(planes);
 		for (size_t i = 0; i < BLOCKS; i++) {
 			deinterleave(planes[i], &columns[4 * i], &columns[4 * i + 2]);
@@ -208,17 +208,17 @@ static FR_NOINLINE void write_batches(const struct fr_cipher *cipher, const u8 *
 	}
 }
 
-static int keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
+static int aes_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
 {
 	write_batches(cipher, iv, out, len);
 	FR_SCRUB();
 	return 0;
 }
 
-const struct fr_cipher_ops fr_aes_portable = {
+FR_DATA const struct fr_cipher_ops fr_aes_portable = {
 	.name = "aes-portable",
 	.kind = FR_CIPHER_AES,
 	.stack_depth = FR_STACK_DEPTH(832),
 	.set_key = set_key,
-	.keystream = keystream,
+	.keystream = aes_portable_keystream,
 };

@@ -76,25 +76,25 @@ void fr_blake3_expand(const struct fr_blake3_node *root, u8 *out, size_t len)
 	FR_SCRUB();
 }
 
-static FR_NOINLINE void write_block(const u32 *key, u64 counter, u8 *out, size_t len)
+static FR_NOINLINE void write_blake3_block(const u32 *key, u64 counter, u8 *out, size_t len)
 {
 	compress(key, NULL, counter, 0, FR_BLAKE3_KEYSTREAM_FLAGS, out, len);
 }
 
-static int keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
+static int blake3_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
 {
 	u64 counter = fr_load_le64(iv);
 
 	for (size_t done = 0; done < len; done += FR_ARX_BLOCK)
-		write_block(cipher->schedule, counter++, out + done, len - done);
+		write_blake3_block(cipher->schedule, counter++, out + done, len - done);
 	FR_SCRUB();
 	return 0;
 }
 
-const struct fr_cipher_ops fr_blake3_portable = {
+FR_DATA const struct fr_cipher_ops fr_blake3_portable = {
 	.name = "blake3-portable",
 	.kind = FR_CIPHER_BLAKE3,
 	.stack_depth = FR_STACK_DEPTH(384),
 	.set_key = fr_arx_set_key,
-	.keystream = keystream,
+	.keystream = blake3_portable_keystream,
 };

@@ -9,7 +9,7 @@ FR_INLINE u32 input(const u32 *key, const u8 *iv, u32 block, size_t i)
 	return fr_load_le32(iv + 4 * (i - 12)) + (i == 12 ? block : 0);
 }
 
-static FR_NOINLINE void write_block(const u32 *key, const u8 *iv, u32 block, u8 *out, size_t len)
+static FR_NOINLINE void write_chacha20_block(const u32 *key, const u8 *iv, u32 block, u8 *out, size_t len)
 {
 	u32 x[16];
 
@@ -30,19 +30,19 @@ static FR_NOINLINE void write_block(const u32 *key, const u8 *iv, u32 block, u8 
 	fr_store_block(out, x, len);
 }
 
-static int keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
+static int chacha20_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
 {
 	for (size_t done = 0; done < len; done += FR_ARX_BLOCK)
-		write_block(cipher->schedule, iv, (u32)(done / FR_ARX_BLOCK), out + done,
+		write_chacha20_block(cipher->schedule, iv, (u32)(done / FR_ARX_BLOCK), out + done,
 			    len - done);
 	FR_SCRUB();
 	return 0;
 }
 
-const struct fr_cipher_ops fr_chacha20_portable = {
+FR_DATA const struct fr_cipher_ops fr_chacha20_portable = {
 	.name = "chacha20-portable",
 	.kind = FR_CIPHER_CHACHA20,
 	.stack_depth = FR_STACK_DEPTH(384),
 	.set_key = fr_arx_set_key,
-	.keystream = keystream,
+	.keystream = chacha20_portable_keystream,
 };

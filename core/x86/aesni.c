@@ -10,7 +10,7 @@
 #include "../vector/aes.h"
 #include "../vector/aes_key.h"
 
-const struct fr_cipher_ops fr_aes_aesni = {
+FR_DATA const struct fr_cipher_ops fr_aes_aesni = {
 	.name = "aes-aesni",
 	.kind = FR_CIPHER_AES,
 	.stack_depth = FR_STACK_DEPTH(448),

@@ -10,7 +10,7 @@
 #include "../vector/blake3.h"
 #include "../vector/chacha20.h"
 
-const struct fr_cipher_ops fr_chacha20_avx2 = {
+FR_DATA const struct fr_cipher_ops fr_chacha20_avx2 = {
 	.name = "chacha20-avx2",
 	.kind = FR_CIPHER_CHACHA20,
 	.stack_depth = FR_STACK_DEPTH(576),
@@ -18,7 +18,7 @@ const struct fr_cipher_ops fr_chacha20_avx2 = {
 	.keystream = chacha20_keystream,
 };
 
-const struct fr_cipher_ops fr_blake3_avx2 = {
+FR_DATA const struct fr_cipher_ops fr_blake3_avx2 = {
 	.name = "blake3-avx2",
 	.kind = FR_CIPHER_BLAKE3,
 	.stack_depth = FR_STACK_DEPTH(576),

@@ -4,13 +4,13 @@
 
 #ifdef FR_HAVE_VAES_AND_AVX512
 #define VECTOR_BYTES 64
-#define VECTOR_TARGET "avx512f,avx512bw,avx512vl"
+#define VECTOR_TARGET FR_TARGET_AVX512
 
 #include "ops.h"
 #include "../vector/blake3.h"
 #include "../vector/chacha20.h"
 
-const struct fr_cipher_ops fr_chacha20_avx512 = {
+FR_DATA const struct fr_cipher_ops fr_chacha20_avx512 = {
 	.name = "chacha20-avx512",
 	.kind = FR_CIPHER_CHACHA20,
 	.stack_depth = FR_STACK_DEPTH(896),
@@ -18,7 +18,7 @@ const struct fr_cipher_ops fr_chacha20_avx512 = {
 	.keystream = chacha20_keystream,
 };
 
-const struct fr_cipher_ops fr_blake3_avx512 = {
+FR_DATA const struct fr_cipher_ops fr_blake3_avx512 = {
 	.name = "blake3-avx512",
 	.kind = FR_CIPHER_BLAKE3,
 	.stack_depth = FR_STACK_DEPTH(704),

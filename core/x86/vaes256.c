@@ -10,7 +10,7 @@
 #include "ops.h"
 #include "../vector/aes.h"
 
-const struct fr_cipher_ops fr_aes_vaes256 = {
+FR_DATA const struct fr_cipher_ops fr_aes_vaes256 = {
 	.name = "aes-vaes256",
 	.kind = FR_CIPHER_AES,
 	.stack_depth = FR_STACK_DEPTH(832),

@@ -4,13 +4,13 @@
 
 #ifdef FR_HAVE_VAES_AND_AVX512
 #define VECTOR_BYTES 64
-#define VECTOR_TARGET "avx512f,avx512bw,avx512vl,aes,vaes"
+#define VECTOR_TARGET FR_TARGET_AVX512 ",aes,vaes"
 #define AES_NARROW fr_aes_aesni
 
 #include "ops.h"
 #include "../vector/aes.h"
 
-const struct fr_cipher_ops fr_aes_vaes512 = {
+FR_DATA const struct fr_cipher_ops fr_aes_vaes512 = {
 	.name = "aes-vaes512",
 	.kind = FR_CIPHER_AES,
 	.stack_depth = FR_STACK_DEPTH(1024),

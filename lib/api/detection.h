@@ -6,6 +6,6 @@
 #include "lib/draw/call.h"
 
 /* Fills in the three clone_detection fields and their flags, for a generator that has a seed. */
-void fr_describe_detection(const struct fr_call *call, struct fastrand_status *status);
+FR_PRIVATE void fr_describe_detection(const struct fr_call *call, struct fastrand_status *status);
 
 #endif

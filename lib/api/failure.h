@@ -7,7 +7,7 @@
 
 /* For a call with no way to report @err: names the cause on standard error, and aborts. */
 __attribute__((__noreturn__, __cold__)) void fr_abort_for(int err);
-void fr_draw_slowly(struct fastrand_rng *rng, void *out, size_t len);
+FR_PRIVATE void fr_draw_slowly(struct fastrand_rng *rng, void *out, size_t len);
 
 /* Fills, or aborts. */
 FR_INLINE void fr_draw(struct fastrand_rng *rng, void *out, size_t len)

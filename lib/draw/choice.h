@@ -14,17 +14,17 @@ struct fr_choice {
 };
 
 /* The fastest implementation that passes its self-test, or else the last one tried. */
-struct fr_choice fr_choose_for(const struct fr_algorithm *algorithm);
+FR_PRIVATE struct fr_choice fr_choose_for(const struct fr_algorithm *algorithm);
 /* What a name means on this machine, or NULL if it is unknown. */
-const struct fr_algorithm *fr_algorithm_here(const char *name);
+FR_PRIVATE const struct fr_algorithm *fr_algorithm_here(const char *name);
 
 /* What the environment asks for. The first of these calls settles all three. */
-struct fr_choice fr_default_choice(void);
-bool fr_devices_are_off(void);
+FR_PRIVATE struct fr_choice fr_default_choice(void);
+FR_PRIVATE bool fr_devices_are_off(void);
 /* The FASTRAND_STATUS_BAD_* flags that apply. */
-u64 fr_environment_faults(void);
+FR_PRIVATE u64 fr_environment_faults(void);
 
 /* 0 or -EBADMSG. Runs the self-test the first time, and never forgets a failure. */
-int fr_verdict(struct fr_choice choice);
+FR_PRIVATE int fr_verdict(struct fr_choice choice);
 
 #endif

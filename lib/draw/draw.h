@@ -11,13 +11,13 @@
 #define FR_MAX_INLINE_COPY FR_MOST_FROM_BUFFER(FR_DEFAULT_BUFFER_SIZE)
 
 /* Works in any condition. Returns 0, or leaves zeros and returns a negative errno. */
-int fr_fill_slowly(struct fastrand_rng *rng, void *out, size_t len);
+FR_PRIVATE int fr_fill_slowly(struct fastrand_rng *rng, void *out, size_t len);
 
 /*
  * A caller that draws seldom would pay a reseed and a refill at every draw. So the first few small
  * draws of a tick take the kernel's bytes instead. This says whether one may, and counts it.
  */
-bool fr_is_lone_draw(u64 *count, u64 tick, size_t len);
+FR_PRIVATE bool fr_is_lone_draw(u64 *count, u64 tick, size_t len);
 
 /* Moves @width to 2 * @width bytes as two pieces that may overlap. */
 FR_INLINE void fr_move_ends(u8 *out, u8 *from, size_t len, size_t width)

@@ -8,13 +8,13 @@
 
 #include "core/platform.h"
 
-unsigned long fr_forks_ended(void);
+FR_PRIVATE unsigned long fr_forks_ended(void);
 /* Whether any thread has been inside libc's fork() since that count was taken. */
-bool fr_forked_since(unsigned long ended_then);
+FR_PRIVATE bool fr_forked_since(unsigned long ended_then);
 
 /* Never 0, and higher in a child of libc's fork() than in its parent. */
-unsigned long fr_process_number(void);
+FR_PRIVATE unsigned long fr_process_number(void);
 /* Differs in any child, unless the @flags rule out asking the kernel: then only after libc's fork. */
-u64 fr_process_identity(u64 flags);
+FR_PRIVATE u64 fr_process_identity(u64 flags);
 
 #endif

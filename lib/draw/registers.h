@@ -15,6 +15,6 @@
 #define FR_LEAVES_NO_TRACE FR_CLEARS_REGISTERS("used")
 
 /* Also those that the ciphers and libc used. */
-void fr_clear_registers(void);
+FR_PRIVATE void fr_clear_registers(void);
 
 #endif

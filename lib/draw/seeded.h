@@ -5,11 +5,11 @@
 
 #include "state.h"
 
-int fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization);
+FR_PRIVATE int fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization);
 /* For the owner. A NULL @out passes over the bytes. */
-int fr_seeded_read(struct fr_state *state, u8 *out, u64 len);
+FR_PRIVATE int fr_seeded_read(struct fr_state *state, u8 *out, u64 len);
 /* Gives the unused bytes to an empty reserve, until the next read or fr_seeded_take_back(). */
-void fr_seeded_lend(struct fr_state *state, struct fastrand_reserve *reserve);
-void fr_seeded_take_back(struct fr_state *state);
+FR_PRIVATE void fr_seeded_lend(struct fr_state *state, struct fastrand_reserve *reserve);
+FR_PRIVATE void fr_seeded_take_back(struct fr_state *state);
 
 #endif

@@ -7,8 +7,8 @@
 #include "claim.h"
 #include "lib/sanitizers.h"
 
-struct fastrand_rng *fr_slot_cache[1 << FR_CACHE_BITS];
-struct fastrand_rng fr_spare_rng = { .owner = FR_LOCKED_FOR_EVER };
+FR_DATA struct fastrand_rng *fr_slot_cache[1 << FR_CACHE_BITS];
+FR_DATA struct fastrand_rng fr_spare_rng = { .owner = FR_LOCKED_FOR_EVER };
 
 static pthread_key_t slot_key;
 static atomic_bool have_key;

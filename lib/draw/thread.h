@@ -13,17 +13,17 @@
 
 #define FR_CACHE_BITS 12
 
-extern FR_HIDDEN struct fastrand_rng *fr_slot_cache[1 << FR_CACHE_BITS];
+FR_EXTERN struct fastrand_rng *fr_slot_cache[1 << FR_CACHE_BITS];
 /* Shared by the threads that can have no slot. It is locked for ever. */
-extern FR_HIDDEN struct fastrand_rng fr_spare_rng;
+FR_EXTERN struct fastrand_rng fr_spare_rng;
 
 /* The calling thread's handle. The first takes a slot if need be, and the second gives NULL. */
-struct fastrand_rng *fr_thread_rng(void);
-struct fastrand_rng *fr_existing_thread_rng(void);
+FR_PRIVATE struct fastrand_rng *fr_thread_rng(void);
+FR_PRIVATE struct fastrand_rng *fr_existing_thread_rng(void);
 
 /* The flags that apply to every thread's generator. */
-u64 fr_thread_flags(void);
-void fr_add_thread_flags(u64 flags);
+FR_PRIVATE u64 fr_thread_flags(void);
+FR_PRIVATE void fr_add_thread_flags(u64 flags);
 
 /* Never 0, and different for every living thread. */
 FR_INLINE uintptr_t fr_this_thread(void)

@@ -22,7 +22,7 @@
 /* Looking for a missing module at every seed would be much of the cost of prediction resistance. */
 #define SEARCH_PAUSE_MS 50
 
-const struct fastrand_page fr_no_page = { 0 };
+FR_DATA const struct fastrand_page fr_no_page = { 0 };
 
 static const volatile struct fastrand_page *_Atomic latest_page = &fr_no_page;
 static const volatile u64 *_Atomic vmclock_word;

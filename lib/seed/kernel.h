@@ -9,11 +9,11 @@
 #include "lib/compiler.h"
 
 /* For reading, and without waiting. */
-int fr_open_file(const char *path, int more_flags);
-long fr_read_file(int fd, void *out, size_t len);
-void fr_close_file(int fd);
+FR_PRIVATE int fr_open_file(const char *path, int more_flags);
+FR_PRIVATE long fr_read_file(int fd, void *out, size_t len);
+FR_PRIVATE void fr_close_file(int fd);
 
 /* Waits until the kernel's generator is ready. -ENOSYS: no getrandom. -EPERM: any refusal. */
-int fr_kernel_entropy(u8 *out, size_t len);
+FR_PRIVATE int fr_kernel_entropy(u8 *out, size_t len);
 
 #endif

@@ -8,9 +8,9 @@
 #define FR_CPU_RANDOM_SIZE 32
 
 /* The fr_cpu_feature bits. */
-u32 fr_features(void);
+FR_PRIVATE u32 fr_features(void);
 
 /* Bytes of the CPU's random instruction, which no snapshot holds. False if it gives none. */
-bool fr_cpu_random(u8 out[FR_CPU_RANDOM_SIZE]);
+FR_PRIVATE bool fr_cpu_random(u8 out[FR_CPU_RANDOM_SIZE]);
 
 #endif

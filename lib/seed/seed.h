@@ -26,10 +26,10 @@ struct fr_seed_record {
 };
 
 /* From the callback, or else from the kernel. */
-int fr_draw_entropy(const struct fr_sources *sources, u8 *out, size_t len);
+FR_PRIVATE int fr_draw_entropy(const struct fr_sources *sources, u8 *out, size_t len);
 /* Reads from the module's device and maps the devices' pages, if the flags allow. */
-int fr_use_devices(const struct fr_sources *sources, u8 *out, size_t len);
-int fr_gather_entropy(const struct fr_sources *sources, const struct fr_witnesses *witnesses,
+FR_PRIVATE int fr_use_devices(const struct fr_sources *sources, u8 *out, size_t len);
+FR_PRIVATE int fr_gather_entropy(const struct fr_sources *sources, const struct fr_witnesses *witnesses,
 		      enum fr_cause cause, struct fr_seed *seed, struct fr_seed_record *record);
 
 #endif

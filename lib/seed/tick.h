@@ -25,14 +25,14 @@ static inline u64 fr_tick_ms(u64 value)
 }
 
 /* These ask the clock, and return 0 or -ETIME. */
-int fr_read_tick(u64 *value);
-int fr_read_real_time_ns(u64 *ns);
+FR_PRIVATE int fr_read_tick(u64 *value);
+FR_PRIVATE int fr_read_real_time_ns(u64 *ns);
 
 /*
  * Where the tick can be read in place, as the clock has just confirmed, or NULL. In a time
  * namespace that page faults once the process has left. There @guard is set to a word that changes
  * on leaving, and has to be compared first. A search makes system calls.
  */
-const volatile struct fr_tick *fr_find_tick(const volatile u64 **guard, bool may_search);
+FR_PRIVATE const volatile struct fr_tick *fr_find_tick(const volatile u64 **guard, bool may_search);
 
 #endif

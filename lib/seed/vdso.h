@@ -6,9 +6,9 @@
 #include "lib/compiler.h"
 
 /* Whether the page so many below the vDSO is the kernel's. @words is NULL if reading would fault. */
-bool fr_vdso_data_page(size_t below, const volatile u64 **words);
+FR_PRIVATE bool fr_vdso_data_page(size_t below, const volatile u64 **words);
 
 /* The word that the kernel raises at each reseed, from Linux 6.11, as confirmed just now; or NULL. */
-const volatile u64 *fr_vdso_generation(void);
+FR_PRIVATE const volatile u64 *fr_vdso_generation(void);
 
 #endif

@@ -4,8 +4,8 @@
 #include "fastrand.h"
 #include "vdso.h"
 
-const u64 fr_still_word = 1;
-const struct fr_tick fr_still_tick = { 0 };
+FR_DATA const u64 fr_still_word = 1;
+FR_DATA const struct fr_tick fr_still_tick = { 0 };
 
 struct fr_witnesses fr_device_witnesses(u64 flags)
 {

@@ -17,8 +17,8 @@ struct fr_witnesses {
 };
 
 /* These stand in for witnesses that the machine lacks. */
-extern FR_HIDDEN const u64 fr_still_word;
-extern FR_HIDDEN const struct fr_tick fr_still_tick;
+FR_EXTERN const u64 fr_still_word;
+FR_EXTERN const struct fr_tick fr_still_tick;
 #define FR_NO_WITNESSES \
 	((struct fr_witnesses){ { &fr_still_word, &fr_still_word }, &fr_still_tick, &fr_no_page })
 
@@ -52,12 +52,12 @@ static inline bool fr_watches_a_device(const struct fr_witnesses *witnesses)
 }
 
 /* Those that the devices have given so far, or all that there are, as far as @flags allow. */
-struct fr_witnesses fr_device_witnesses(u64 flags);
-struct fr_witnesses fr_best_witnesses(u64 flags);
+FR_PRIVATE struct fr_witnesses fr_device_witnesses(u64 flags);
+FR_PRIVATE struct fr_witnesses fr_best_witnesses(u64 flags);
 /* Whether the devices now offer others than these. */
-bool fr_devices_changed(const struct fr_witnesses *witnesses, u64 flags);
+FR_PRIVATE bool fr_devices_changed(const struct fr_witnesses *witnesses, u64 flags);
 
 /* Whether sysfs showed the kernel's vmgenid driver bound to a device when the library was loaded. */
-bool fr_kernel_reports_clones(void);
+FR_PRIVATE bool fr_kernel_reports_clones(void);
 
 #endif

@@ -19,6 +19,7 @@ from tools.paths import BUILD, ROOT
 
 VERSION = (ROOT / "VERSION").read_text().strip()
 LANGUAGES = ["go", "rust"]
+LIBRARY_PARTS = ("bindings/amalgamation.c", "core", "include", "lib")
 CRATE = ROOT / "bindings/rust"
 BACKEND_FLAG = '--cfg getrandom_backend="custom"'
 # The folder and the flag of CARGO_BACKEND in bindings/rust/build.mk, so the builds are shared.

@@ -4,19 +4,12 @@ import re
 
 import pytest
 
-from tests.bindings.probes import VERSION, attempt, commit_sources, run
+from tests.bindings.probes import LIBRARY_PARTS, VERSION, attempt, commit_sources, run
 from tools.paths import BUILD, ROOT
 
 MODULE = "fastrand.example/fastrand"
-SHIMS = ROOT / "bindings/go/internal/library"
-PARTS = ("go.mod", "go.sum", "sources.go", "bindings/go", "core", "include", "lib")
+PARTS = ("go.mod", "go.sum", "sources.go", "bindings/go", *LIBRARY_PARTS)
 EXAMPLE_OUTPUT = "[0-9a-f]{32} [1-6]\n"
-
-
-def test_every_source_of_the_library_is_compiled_in(tmp_path):
-    run("make", "go-shims", f"GO_SHIMS={tmp_path}")
-    wanted, present = ({f.name: f.read_text() for f in at.glob("*.c")} for at in (tmp_path, SHIMS))
-    assert wanted and present == wanted, "run make sync-bindings"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.bindings.probes import VERSION, attempt, commit_sources, run
+from tests.bindings.probes import LIBRARY_PARTS, VERSION, attempt, commit_sources, run
 from tools.cache import cached_folder
 from tools.paths import BUILD, ROOT
 
@@ -74,7 +74,7 @@ def packed():
 
 @pytest.mark.slow
 def test_it_installs_from_a_git_url(tmp_path):
-    parts = ("bindings/python", "core", "include", "lib", "LICENSES", "VERSION")
+    parts = ("bindings/python", *LIBRARY_PARTS, "LICENSES", "VERSION")
     url = commit_sources(tmp_path / "fastrand", *parts).as_uri()
     install(tmp_path, f"git+{url}#subdirectory=bindings/python")
 

@@ -9,6 +9,7 @@ from tests.bindings.probes import (
     AS_BACKEND,
     BACKEND_FLAG,
     CRATE,
+    LIBRARY_PARTS,
     VERSION,
     attempt,
     commit_sources,
@@ -67,7 +68,7 @@ def new_project(folder, source, *dependency):
 
 def copy_of_the_sources(folder):
     return commit_sources(
-        folder / "fastrand", "bindings/rust", "core", "include", "lib", "LICENSES"
+        folder / "fastrand", "bindings/rust", *LIBRARY_PARTS, "LICENSES"
     )
 
 

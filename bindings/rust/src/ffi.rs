@@ -29,7 +29,19 @@ pub struct Options {
     pub flags: u64,
 }
 
-unsafe extern "C" {
+/// Declares calls of the library under the names that build.rs gave them.
+macro_rules! library_calls {
+    ($(pub fn $name:ident($($parameters:tt)*) $(-> $result:ty)?;)*) => {
+        unsafe extern "C" {
+            $(
+                #[link_name = concat!(env!("FASTRAND_SYMBOL_PREFIX"), stringify!($name))]
+                pub fn $name($($parameters)*) $(-> $result)?;
+            )*
+        }
+    };
+}
+
+library_calls! {
     pub fn fastrand_strerror(error: c_int) -> *const c_char;
     pub fn fastrand_fill(out: *mut u8, len: usize) -> c_int;
     pub fn fastrand_rng_new(

@@ -3,9 +3,8 @@
 package library
 
 /*
-// The library's promises about its stack rest on these flags: lib/build.mk gives the reasons.
-#cgo CFLAGS: -std=gnu11 -O2 -fno-plt -fno-lto -fno-common -fvisibility=hidden
-#cgo CFLAGS: -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
+// cgo cannot read lib/cflags, and refuses its optional flags.
+#cgo CFLAGS: -std=gnu11 -O2 -fno-plt -fno-lto
 #cgo CFLAGS: -I${SRCDIR}/../../../.. -I${SRCDIR}/../../../../include
 
 // So that a caller's buffer may stay on its stack.
@@ -16,7 +15,9 @@ package library
 #cgo noescape fill_witnessed
 #cgo nocallback fill_witnessed
 
-#include <fastrand.h>
+// Static, so that two copies of this package link into one program.
+#define FASTRAND_API static __attribute__((__unused__))
+#include "bindings/amalgamation.c"
 
 // One call, since a goroutine may change threads between two, and with them generators.
 static int fill_witnessed(struct fastrand_rng *rng, void *out, size_t len,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 
 // Package library is where the bytes come from: libfastrand with cgo, and otherwise the kernel.
-// Each C file here only includes one of the library's; "make sync-bindings" writes them.
 package library
 
 import (

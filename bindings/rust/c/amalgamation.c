@@ -1,0 +1,1 @@
+../../amalgamation.c
