@@ -1,6 +1,6 @@
 .PHONY: bench-clones
 
-bench-clones: ## Count the draws that two clones of one snapshot share, for each source
-	@tools/deps.sh $(NEEDS_build) $(NEEDS_guest) libssl-dev:openssl.pc
-	@$(MAKE) $(BUILD)/guest/drawer
+bench-clones: ## Measure how long two clones of one snapshot repeat, for each source
+	@tools/deps.sh $(NEEDS_build) $(NEEDS_guest)
+	@$(MAKE) clonecheck
 	@$(PYTHON) -m bench.clones

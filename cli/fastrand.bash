@@ -42,6 +42,7 @@ _fastrand() {
 		case ${BASH_REMATCH[3]} in
 		FILE) _fastrand_files -f "$current" ;;
 		FOLDER) _fastrand_files -d "$current" ;;
+		LEVEL) _fastrand_words "reported immediate" "$current" ;;
 		NAME) _fastrand_words "auto fastest aes128 aes192 aes256 chacha20 blake3" "${current,,}" ;;
 		esac
 	elif [[ $current != -* && $subcommand =~ ^(shuffle|sample|fill|verify)$ ||

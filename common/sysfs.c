@@ -80,6 +80,8 @@ static void read_clone_detection(const char *node, struct sysfs_module *module)
 {
 	char *level = module->clone_detection_level, *source = module->clone_detection_source;
 
+	module->clones = read_count(node, "clones");
+	sysfs_read_text(node, "kernel_protection", module->kernel_protection);
 	module->clone_detection = read_count(node, "clone_detection");
 	sysfs_read_text(node, "clone_detection_source", source);
 	/* A module that names no level knows of clones through the kernel's report alone. */
@@ -95,6 +97,7 @@ void sysfs_read_module(const char *sysfs, struct sysfs_module *module)
 	char node[PATH_MAX];
 
 	*module = (struct sysfs_module){ .generation = -1,
+					 .clones = -1,
 					 .clone_detection = -1,
 					 .last_selftest = -1 };
 	module->loaded = join_path(node, sysfs, "class/misc/fastrand") && !access(node, F_OK);

@@ -32,6 +32,8 @@ struct sysfs_module {
 	char backend[SYSFS_TEXT_SIZE];
 	int64_t generation;
 
+	int64_t clones;
+	char kernel_protection[SYSFS_TEXT_SIZE];
 	int64_t clone_detection;
 	char clone_detection_level[SYSFS_TEXT_SIZE];
 	char clone_detection_source[SYSFS_TEXT_SIZE];

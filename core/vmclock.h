@@ -17,6 +17,11 @@ enum fr_vmclock_offset {
 	FR_VMCLOCK_AT_GENERATION = 104,
 };
 
+static inline bool fr_vmclock_has_generation(const void *page)
+{
+	return fr_load_le64((const u8 *)page + FR_VMCLOCK_AT_FLAGS) & FR_VMCLOCK_HAS_GENERATION;
+}
+
 /*
  * The word that changes before a restored machine runs, or NULL if this is no vmclock page. Where
  * the hypervisor keeps no generation, its marker of clock disruptions serves: a restore is one.
@@ -24,8 +29,7 @@ enum fr_vmclock_offset {
 static inline const volatile u64 *fr_vmclock_witness(const void *page)
 {
 	const u8 *bytes = page;
-	bool has_generation = fr_load_le64(bytes + FR_VMCLOCK_AT_FLAGS) & FR_VMCLOCK_HAS_GENERATION;
-	size_t at = has_generation ? FR_VMCLOCK_AT_GENERATION : FR_VMCLOCK_AT_DISRUPTION;
+	size_t at = fr_vmclock_has_generation(page) ? FR_VMCLOCK_AT_GENERATION : FR_VMCLOCK_AT_DISRUPTION;
 
 	if (fr_load_le32(bytes) != FR_VMCLOCK_MAGIC ||
 	    (fr_load_le32(bytes + FR_VMCLOCK_AT_VERSION) & 0xffff) != FR_VMCLOCK_VERSION ||

@@ -281,13 +281,13 @@ static __inline__ int fastrand_internal_reserve_holds(const struct fastrand_rese
 
 static __inline__ uint32_t fastrand_reserve_u32(struct fastrand_reserve *reserve)
 {
-	unsigned char *next = reserve->next;
+	unsigned char *cursor = reserve->next;
 
-	if (__builtin_expect(reserve->end - next >= 4, 1)) {
-		uint32_t word = *FASTRAND_AT(fastrand_internal_u32, next);
+	if (__builtin_expect(reserve->end - cursor >= 4, 1)) {
+		uint32_t word = *FASTRAND_AT(fastrand_internal_u32, cursor);
 
-		*FASTRAND_AT(fastrand_internal_u32, next) = 0;
-		reserve->next = next + 4;
+		*FASTRAND_AT(fastrand_internal_u32, cursor) = 0;
+		reserve->next = cursor + 4;
 		if (fastrand_internal_reserve_holds(reserve))
 			return FASTRAND_LITTLE_ENDIAN(32, word);
 	}
@@ -296,13 +296,13 @@ static __inline__ uint32_t fastrand_reserve_u32(struct fastrand_reserve *reserve
 
 static __inline__ uint64_t fastrand_reserve_u64(struct fastrand_reserve *reserve)
 {
-	unsigned char *next = reserve->next;
+	unsigned char *cursor = reserve->next;
 
-	if (__builtin_expect(reserve->end - next >= 8, 1)) {
-		uint64_t word = *FASTRAND_AT(fastrand_internal_u64, next);
+	if (__builtin_expect(reserve->end - cursor >= 8, 1)) {
+		uint64_t word = *FASTRAND_AT(fastrand_internal_u64, cursor);
 
-		*FASTRAND_AT(fastrand_internal_u64, next) = 0;
-		reserve->next = next + 8;
+		*FASTRAND_AT(fastrand_internal_u64, cursor) = 0;
+		reserve->next = cursor + 8;
 		if (fastrand_internal_reserve_holds(reserve))
 			return FASTRAND_LITTLE_ENDIAN(64, word);
 	}
@@ -343,13 +343,13 @@ static __inline__ double fastrand_reserve_double(struct fastrand_reserve *reserv
 static __inline__ void fastrand_reserve_bytes(struct fastrand_reserve *reserve, void *out,
 					      size_t len)
 {
-	unsigned char *next = reserve->next;
+	unsigned char *cursor = reserve->next;
 
 	if (__builtin_constant_p(len) && len && len <= 64 &&
-	    __builtin_expect(len <= FASTRAND_CAST(size_t, reserve->end - next), 1)) {
-		__builtin_memcpy(out, next, len);
-		__builtin_memset(next, 0, len);
-		reserve->next = next + len;
+	    __builtin_expect(len <= FASTRAND_CAST(size_t, reserve->end - cursor), 1)) {
+		__builtin_memcpy(out, cursor, len);
+		__builtin_memset(cursor, 0, len);
+		reserve->next = cursor + len;
 		__asm__ __volatile__("" : : : "memory");
 		if (fastrand_internal_reserve_holds(reserve))
 			return;

@@ -96,5 +96,10 @@ struct fastrand_page {
  * that a test could not run.
  */
 #define FASTRAND_IOC_SELFTEST _IO(FASTRAND_IOC_TYPE, 0x41)
+/*
+ * On the control node, opened for writing, with CAP_SYS_ADMIN: declares that this machine is a new
+ * clone. The argument points at flags, of which there are none yet.
+ */
+#define FASTRAND_IOC_CLONED _IOW(FASTRAND_IOC_TYPE, 0x42, __u32)
 
 #endif

@@ -2,9 +2,9 @@
 /*
  * Clones of a virtual machine, and what can be promised about them.
  *
- * Every read looks at the witnesses itself. A program that only watches the generation page does
- * not read, so something else must raise the generation for it: the kernel's notice, ACPI's
- * notification, or, where neither can come, a timer.
+ * Every read looks at the witnesses itself, and so does every busy CPU (timers.c). An idle machine
+ * learns of a clone from the kernel's notice or ACPI's notification. Where neither can come, it is
+ * woken to look.
  */
 #include <linux/acpi.h>
 #include <linux/platform_device.h>
@@ -15,9 +15,10 @@
 #include "compat.h"
 #include "firmware.h"
 #include "generation.h"
+#include "restore.h"
+#include "timers.h"
 #include "witness.h"
 
-/* As long as libfastrand trusts a seed when nothing would tell it of a clone. */
 #define POLL_INTERVAL (HZ / 10)
 
 /* Registering for the kernel's notice succeeds even where no driver could ever send one. */
@@ -54,6 +55,17 @@ const char *fr_clone_detection_source(void)
 	return names[fr_vmgenid_is_watched()][fr_vmclock_is_watched()][READ_ONCE(driver_is_bound)];
 }
 
+const char *fr_kernel_protection(void)
+{
+	bool follows_witness = fr_restore_reseeds_kernel() && has_witness();
+
+	if (follows_witness && reads_differ_at_once)
+		return "module";
+	if (READ_ONCE(driver_is_bound))
+		return "notice";
+	return follows_witness ? "clocks" : "none";
+}
+
 static void poll_witnesses(struct work_struct *work)
 {
 	fr_witnesses_check();
@@ -78,6 +90,8 @@ static int kernel_reported_clone(struct notifier_block *block, unsigned long eve
 {
 	if (!fr_witnesses_check())
 		fr_generation_raise(FR_CAUSE_CLONE);
+	if (!fr_witnesses_count_clones())
+		fr_restore_follow(FR_NEW_CLONE);
 	return NOTIFY_DONE;
 }
 
@@ -191,6 +205,11 @@ int __init fr_clone_init(void)
 	/* Without the option, that was a stub, and there is no driver to follow. */
 	if (!err && IS_ENABLED(CONFIG_VMGENID))
 		err = watch_bus(&platform_watch, &platform_bus_type) ?: watch_acpi_bus();
+	if (!err && has_witness()) {
+		err = fr_timers_init();
+		/* The machine may have been cloned before the module was loaded. */
+		fr_restore_follow(FR_SAME_MACHINE);
+	}
 	if (err)
 		fr_clone_exit();
 	return err;
@@ -198,6 +217,7 @@ int __init fr_clone_init(void)
 
 void fr_clone_exit(void)
 {
+	fr_timers_exit();
 	unwatch_bus(&acpi_watch);
 	unwatch_bus(&platform_watch);
 	unregister_random_vmfork_notifier(&clone_notifier);

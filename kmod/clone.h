@@ -12,5 +12,7 @@ bool fr_clones_detected(void);
 const char *fr_clone_detection_level(void);
 /* Those of "vmgenid vmclock kernel" that apply, or "none". */
 const char *fr_clone_detection_source(void);
+/* What reseeds the kernel's generator in a clone: "module", "notice", "clocks" or "none". */
+const char *fr_kernel_protection(void);
 
 #endif

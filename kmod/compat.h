@@ -60,6 +60,10 @@ static inline size_t fault_in_iov_iter_writeable(const struct iov_iter *iter, si
 #define task_sigpending signal_pending
 #endif
 
+#ifndef HAVE_TIMER_DELETE_SYNC
+#define timer_delete_sync del_timer_sync
+#endif
+
 #ifndef HAVE_VMFORK_NOTIFIER
 /* As on a newer kernel without CONFIG_VMGENID: it succeeds, and no notice ever comes. */
 static inline int register_random_vmfork_notifier(struct notifier_block *block)

@@ -17,6 +17,7 @@
 #include "node.h"
 #include "params.h"
 #include "pool.h"
+#include "restore.h"
 #include "wakeup.h"
 
 FR_DEFINE_WAKEUP(hunger);
@@ -67,6 +68,23 @@ static long add_entropy(struct rand_pool_info __user *info)
 	return written > 0 && task_sigpending(current) ? -EINTR : -EFAULT;
 }
 
+/* The event restarts services and replaces keys, which is beyond a feeder's rights. */
+static long declare_clone(const u32 __user *from)
+{
+	u32 flags;
+
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	if (get_user(flags, from))
+		return -EFAULT;
+	if (flags)
+		return -EINVAL;
+	fr_generation_raise(FR_CAUSE_CLONE);
+	fr_restore_follow(FR_NEW_CLONE);
+	fr_restore_wait();
+	return 0;
+}
+
 static long control_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	bool writable = file->f_mode & FMODE_WRITE;
@@ -83,6 +101,8 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 			return -EBADF;
 		fr_generation_raise(FR_CAUSE_FORCED);
 		return 0;
+	case FASTRAND_IOC_CLONED:
+		return writable ? declare_clone((void __user *)argument) : -EBADF;
 	case FASTRAND_IOC_SELFTEST:
 		return writable ? fr_health_repeat_tests() : -EBADF;
 	}

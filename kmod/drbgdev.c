@@ -12,6 +12,7 @@
 #include "health.h"
 #include "node.h"
 #include "pool.h"
+#include "restore.h"
 
 /* An open that was refused a moment ago still has to let go of the file operations. */
 static void __init wait_for_refused_opens(void)
@@ -29,9 +30,12 @@ static int __init fastrand_init(void)
 	if (err)
 		return err;
 	fr_health_init();
-	err = fr_generation_init();
+	err = fr_restore_init();
 	if (err)
 		goto fail;
+	err = fr_generation_init();
+	if (err)
+		goto undo_restore;
 	err = fr_clone_init();
 	if (err)
 		goto undo_generation;
@@ -57,6 +61,8 @@ undo_clone:
 	fr_clone_exit();
 undo_generation:
 	fr_generation_exit();
+undo_restore:
+	fr_restore_exit();
 fail:
 	pr_err("cannot start (error %d)\n", err);
 	return err;
@@ -69,6 +75,7 @@ static void __exit fastrand_exit(void)
 	fr_cpus_exit();
 	fr_clone_exit();
 	fr_generation_exit();
+	fr_restore_exit();
 	fr_pool_wipe();
 }
 

@@ -4,6 +4,7 @@
 
 #include "compat.h"
 #include "generation.h"
+#include "restore.h"
 
 static DEFINE_RAW_SPINLOCK(raise_lock);
 static enum fr_cause last_cause;
@@ -27,6 +28,7 @@ enum fr_cause fr_generation_last_cause(void)
 static void resumed(void)
 {
 	fr_generation_raise(FR_CAUSE_RESUME);
+	fr_restore_follow(FR_SAME_MACHINE);
 }
 
 /* After hibernation, tasks thaw before any notifier runs. This hook comes first. */

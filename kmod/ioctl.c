@@ -100,6 +100,7 @@ long fr_ioctl(struct file *file, unsigned int command, unsigned long argument)
 	case RNDGETENTCNT:
 		return put_user(rng_is_initialized() ? FR_FULL_ENTROPY_BITS : 0,
 				(int __user *)user);
+	case FASTRAND_IOC_CLONED:
 	case FASTRAND_IOC_RESEED:
 	case FASTRAND_IOC_SELFTEST:
 	case RNDADDENTROPY:

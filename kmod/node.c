@@ -11,6 +11,7 @@
 #include "page.h"
 #include "pool.h"
 #include "read.h"
+#include "restore.h"
 #include "splice.h"
 #include "wakeup.h"
 
@@ -110,10 +111,12 @@ int __init fr_nodes_init(void)
 		pr_info("/dev/%s: %s on %s\n", nodes[i].misc.name, backend->algorithm->name,
 			backend->driver);
 	}
+	fr_restore_announce_on(main_node->misc.this_device);
 	return 0;
 }
 
 void fr_nodes_exit(void)
 {
+	fr_restore_announce_on(NULL);
 	remove_nodes(ARRAY_SIZE(nodes));
 }

@@ -14,6 +14,7 @@ struct fr_params fr_params __read_mostly = {
 	.reseed_bytes = FR_DEFAULT_RESEED_BYTES,
 	.reseed_requests = FR_DEFAULT_RESEED_REQUESTS,
 	.buffer_size = SZ_4K,
+	.reseed_kernel = true,
 };
 
 struct number {
@@ -99,6 +100,9 @@ MODULE_PARM_DESC(backend, "Whose AES and ChaCha20 to run: kernel (the default) o
 
 module_param_named(prediction_resistance, fr_params.prediction_resistance, bool, 0644);
 MODULE_PARM_DESC(prediction_resistance, "Reseed before every request, and buffer nothing");
+
+module_param_named(reseed_kernel, fr_params.reseed_kernel, bool, 0644);
+MODULE_PARM_DESC(reseed_kernel, "Reseed the kernel's own generator after a restore (1)");
 
 module_param_string(personalization, fr_params.personalization, sizeof(fr_params.personalization),
 		    0400);

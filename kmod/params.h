@@ -9,6 +9,7 @@
 struct fr_params {
 	/* These four can change at any time. */
 	bool prediction_resistance;
+	bool reseed_kernel;
 	u64 reseed_interval;
 	u64 reseed_bytes;
 	u64 reseed_requests;

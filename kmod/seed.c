@@ -40,19 +40,33 @@ static void add_and_wipe(struct fr_seed *seed, void *secret, size_t len)
 	memzero_explicit(secret, len);
 }
 
+static void read_machine_input(struct machine_input *input)
+{
+	fr_vmgenid_read(&input->vmgenid);
+	/* Like the kernel's own seeding, fall back to the CPU's generator when its source is busy. */
+	for (size_t i = 0; i < ARRAY_SIZE(input->cpu_seed); i++)
+		if (!fr_cpu_seed(&input->cpu_seed[i]) &&
+		    !arch_get_random_longs(&input->cpu_seed[i], 1))
+			break;
+	input->cycles = random_get_entropy();
+	input->real_time = ktime_get_real_ns();
+}
+
 static void add_machine_input(struct fr_seed *seed, enum fr_cipher_kind kind)
 {
 	struct machine_input input = { .cpu = raw_smp_processor_id(), .kind = kind };
 
-	fr_vmgenid_read(&input.vmgenid);
-	/* Like the kernel's own seeding, fall back to the CPU's generator when its source is busy. */
-	for (size_t i = 0; i < ARRAY_SIZE(input.cpu_seed); i++)
-		if (!fr_cpu_seed(&input.cpu_seed[i]) &&
-		    !arch_get_random_longs(&input.cpu_seed[i], 1))
-			break;
-	input.cycles = random_get_entropy();
-	input.real_time = ktime_get_real_ns();
+	read_machine_input(&input);
 	add_and_wipe(seed, &input, sizeof(input));
+}
+
+void fr_mix_machine_input_into_kernel(void)
+{
+	struct machine_input input = {};
+
+	read_machine_input(&input);
+	add_device_randomness(&input, sizeof(input));
+	memzero_explicit(&input, sizeof(input));
 }
 
 static int gather_seed(void *context, enum fr_cause cause, struct fr_seed *seed)

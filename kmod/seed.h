@@ -44,6 +44,9 @@ bool fr_instance_admit_lone_read(struct fr_instance *instance, size_t len);
 /* Finishes a lone read. @work is room for @len bytes, and is left zero. */
 void fr_xor_kernel_bytes(u8 *out, size_t len, u8 *work);
 
+/* Adds what differs between copies of the machine to the kernel's pool. No credit, and no lock. */
+void fr_mix_machine_input_into_kernel(void);
+
 /* One request, after a seed if one is due. The kernel's RNG must be ready. */
 int fr_instance_generate(struct fr_instance *instance, u8 *out, size_t len,
 			 struct fr_span additional, bool prediction_resistance, u64 age_limit);

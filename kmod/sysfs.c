@@ -7,6 +7,7 @@
 #include "generation.h"
 #include "health.h"
 #include "node.h"
+#include "restore.h"
 
 static const struct fr_backend *backend_of(struct device *device)
 {
@@ -28,6 +29,8 @@ VALUE_FILE(driver, "%s", backend_of(device)->driver);
 VALUE_FILE(backend, "%s", backend_of(device)->builtin ? "builtin" : "kernel");
 VALUE_FILE(builtin_driver, "%s", backend_of(device)->builtin_driver);
 VALUE_FILE(generation, "%llu", READ_ONCE(fr_page->generation));
+VALUE_FILE(clones, "%llu", fr_clone_count());
+VALUE_FILE(kernel_protection, "%s", fr_kernel_protection());
 VALUE_FILE(clone_detection, "%d", fr_clones_detected());
 VALUE_FILE(clone_detection_level, "%s", fr_clone_detection_level());
 VALUE_FILE(clone_detection_source, "%s", fr_clone_detection_source());
@@ -79,6 +82,8 @@ static struct attribute *node_files[] = {
 
 static struct attribute *module_files[] = {
 	&dev_attr_generation.attr,
+	&dev_attr_clones.attr,
+	&dev_attr_kernel_protection.attr,
 	&dev_attr_clone_detection.attr,
 	&dev_attr_clone_detection_level.attr,
 	&dev_attr_clone_detection_source.attr,

@@ -8,6 +8,7 @@
 #include "core/vmclock.h"
 #include "firmware.h"
 #include "generation.h"
+#include "restore.h"
 #include "witness.h"
 
 /* The page is 4 KiB on every hypervisor, whatever the size of the guest's own pages. */
@@ -18,6 +19,13 @@ static const struct fr_vmgenid absent;
 struct fr_witnesses fr_witnesses __read_mostly = { &absent, &absent.words[0] };
 static DEFINE_RAW_SPINLOCK(seen_lock);
 static void *vmgenid_mapping __ro_after_init, *vmclock_mapping __ro_after_init;
+/* Otherwise the witness is vmclock's marker of disruptions, which a live migration changes too. */
+static bool vmclock_counts_clones __ro_after_init;
+
+bool fr_witnesses_count_clones(void)
+{
+	return vmgenid_mapping || vmclock_counts_clones;
+}
 
 bool fr_vmgenid_is_watched(void)
 {
@@ -37,9 +45,9 @@ void fr_vmgenid_read(struct fr_vmgenid *id)
 
 bool fr_witnesses_check(void)
 {
+	bool changed, is_clone = false;
 	struct fr_vmgenid id;
 	unsigned long flags;
-	bool changed;
 	u64 vmclock;
 
 	if (likely(!fr_witnesses_changed()))
@@ -50,6 +58,8 @@ bool fr_witnesses_check(void)
 		/* Read before the rise, so that another restore in between brings another. */
 		fr_vmgenid_read(&id);
 		vmclock = *fr_witnesses.vmclock;
+		is_clone = memcmp(&id, &fr_witnesses.seen_vmgenid, sizeof(id)) ||
+			   vmclock_counts_clones;
 		fr_generation_raise(FR_CAUSE_CLONE);
 		/* Whoever finds the witnesses seen must find the generation raised. */
 		smp_wmb();
@@ -59,6 +69,8 @@ bool fr_witnesses_check(void)
 		memzero_explicit(&id, sizeof(id));
 	}
 	raw_spin_unlock_irqrestore(&seen_lock, flags);
+	if (changed)
+		fr_restore_follow(is_clone ? FR_NEW_CLONE : FR_SAME_MACHINE);
 	return changed;
 }
 
@@ -105,6 +117,7 @@ static void __init watch_vmclock(void)
 		return;
 	}
 	vmclock_mapping = mapping;
+	vmclock_counts_clones = fr_vmclock_has_generation(mapping);
 	fr_witnesses.vmclock = word;
 	fr_witnesses.seen_vmclock = *word;
 	/* A larger page than vmclock's would show users its neighbours, perhaps VMGENID too. */
@@ -120,6 +133,9 @@ void __init fr_witnesses_init(void)
 
 void fr_witnesses_exit(void)
 {
+	/* A resume may yet queue the work item, which reads the ID. */
+	WRITE_ONCE(fr_witnesses.vmgenid, &absent);
+	fr_restore_wait();
 	if (vmgenid_mapping)
 		memunmap(vmgenid_mapping);
 	if (vmclock_mapping)

@@ -32,6 +32,8 @@ void fr_witnesses_exit(void);
 
 bool fr_vmgenid_is_watched(void);
 bool fr_vmclock_is_watched(void);
+/* Whether a witness tells a clone from a live migration. */
+bool fr_witnesses_count_clones(void);
 
 /* If this is false, a generation that is read afterwards has risen for every restore so far. */
 static __always_inline bool fr_witnesses_changed(void)
@@ -46,7 +48,7 @@ static __always_inline bool fr_witnesses_changed(void)
 	return difference;
 }
 
-/* Raises the generation if a witness has changed, and tells whether it did. Safe in any context. */
+/* If a witness has changed: raises the generation, follows the restore, and returns true. */
 bool fr_witnesses_check(void);
 
 void fr_vmgenid_read(struct fr_vmgenid *id);

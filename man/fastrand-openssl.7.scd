@@ -13,36 +13,42 @@ Node. Installing it changes no program.
 
 # TURNING IT ON
 
-The paths are those of Debian's package. Each way keeps the existing
-configuration and the default provider, and if _fastrand.so_ is missing, OpenSSL
-uses its own generator.
-
-For one program
-	Use *fastrand-run*(1).
+Use *fastrand-run*(1), or preload its library, which holds the provider. That
+leaves OpenSSL's configuration alone, so it can neither lose a policy nor add to
+a FIPS setup. The paths are those of Debian's package.
 
 For one service
-	Set *OPENSSL_CONF=/usr/lib/fastrand/openssl.cnf*. That file includes the
-	system's, or the one that *FASTRAND_OPENSSL_CONF* names. OpenSSL cannot include
-	a file that begins with a byte order mark.
+	Set *LD_PRELOAD=/usr/lib/fastrand/libfastrand-preload.so*.
 
-For every program
-	End the system's _openssl.cnf_ with this line:
+For every service
+	Give that to *DefaultEnvironment=* in *systemd-system.conf*(5).
 
-	*.include /usr/lib/fastrand/provider.cnf*
+To check, run *openssl list -random-instances* in the same way. The public and
+private generators must show *@ fastrand*.
 
-	For Node, also put *nodejs_conf = nodejs_init* before the file's first
-	section. Remove the include before you remove fastrand.
+# CONFIGURATION FILES
 
-The last two ways expect *openssl_conf = openssl_init*, as OpenSSL ships it. If
-your first section has another name, add the two lines of *[openssl_init]* in
-_provider.cnf_ to it.
+The provider is also a module, _fastrand.so_, which these files in
+_/usr/lib/fastrand/_ load. They cannot see which program reads them, so they are
+not recommended: each breaks a program with OpenSSL 1, and activates the default
+provider. If the module is missing, OpenSSL uses its own generator.
 
-With OpenSSL 3.5 or later, include _provider-3.5.cnf_ in place of _provider.cnf_.
-It also sets *random_provider*, which is a shorter way through libcrypto. Earlier
-versions take that for an error, so use it only if no program that reads the file
-has an older OpenSSL. Node is not affected.
+_provider.cnf_
+	To be included on the last line of a configuration whose *openssl_conf* is
+	*openssl_init*. For Node, also put *nodejs_conf = nodejs_init* before that
+	file's first section.
 
-To check, run *openssl list -random-instances*, which must show *@ fastrand*.
+_provider-3.5.cnf_
+	The same, with *random_provider*, which is a shorter way through libcrypto.
+	Versions before 3.5 take that for an error.
+
+_openssl.cnf_
+	For *OPENSSL_CONF*. It includes the system's file, or the one that
+	*FASTRAND_OPENSSL_CONF* names, and then _provider.cnf_. A process that cannot
+	read it has no configuration at all.
+
+The module makes no system call but *getrandom*, *mmap*, *munmap*, *madvise* and
+the clocks.
 
 # BEHAVIOUR
 
@@ -58,23 +64,21 @@ fall back. *FASTRAND_ALGORITHM* chooses the cipher, and OpenSSL's *cipher* and
 Additional input, prediction resistance
 	Apply to that call.
 
-Strength
-	256 bits, or 128 and 192 with *aes128* and *aes192*. Asking for more fails.
-
-Failures
-	If the kernel gives no entropy, the clock cannot be read or a cipher fails its
-	self-test, the call returns 0 with the reason on OpenSSL's error queue.
+Strength, failures
+	The strength is 256 bits, or 128 and 192 with *aes128* and *aes192*. A call
+	fails if it asks for more, if the kernel gives no entropy, if the clock cannot
+	be read or if a cipher fails its self-test. The preloaded library then passes
+	it to OpenSSL's own generator. The module returns 0, with the reason on
+	OpenSSL's error queue.
 
 FIPS mode
 	fastrand is not validated. While the FIPS provider is loaded, *fips=yes* is a
 	default property, or the kernel is in FIPS mode, the provider offers no
-	algorithm and passes *random_provider*'s calls back to OpenSSL. As with
-	OpenSSL's own, a generator that was in use before the mode was turned on stays
-	in use. Do not include _provider.cnf_ in a configuration that keeps the default
-	provider out, since it activates that provider.
+	algorithm and passes *random_provider*'s calls back to OpenSSL. With the
+	module, as with OpenSSL's own, a generator that was in use before the mode was
+	turned on stays in use.
 
-*fastrand-run*(1) describes the system calls that it makes, and *libfastrand*(3)
-what happens across a fork or a clone of the machine.
+*libfastrand*(3) describes what happens across a fork or a clone of the machine.
 
 # SEE ALSO
 

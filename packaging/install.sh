@@ -143,6 +143,9 @@ part_system() {
 	put 755 "$BUILD/fastrandd" "$SBINDIR/fastrandd"
 	unit=$(print_unit)
 	put_text "$unit" "$PREFIX/lib/systemd/system/fastrandd.service"
+	for file in systemd/fastrand-*; do
+		put 644 "$file" "$PREFIX/lib/systemd/system/${file#systemd/}"
+	done
 	put 644 systemd/60-fastrand.rules "$PREFIX/lib/udev/rules.d/60-fastrand.rules"
 	put 644 systemd/fastrand.modules-load "$PREFIX/lib/modules-load.d/fastrand.conf"
 	put 644 systemd/fastrand.sysusers "$PREFIX/lib/sysusers.d/fastrand.conf"

@@ -10,13 +10,22 @@ NEEDS_matrix := bochs:bochs bochs-term:/usr/lib/x86_64-linux-gnu/bochs/plugins/l
 	syslinux-common:/usr/lib/syslinux/modules/bios/ldlinux.c32
 export KERNEL KMODULES
 
-.PHONY: demo shell guest-setup matrix-setup lint-kmod
+CLONECHECK := $(BUILD)/fastrand-clonecheck
+TEST_PRODUCTS += $(CLONECHECK)
+
+.PHONY: clonecheck demo shell guest-setup matrix-setup lint-kmod
 
 demo: guest-setup ## Boot a guest, load the module and show it working
 	@$(PYTHON) -m tools.guest.demo
 
 shell: guest-setup ## Boot that guest and leave you in its shell
 	@$(PYTHON) -m tools.guest.demo --shell
+
+clonecheck: $(CLONECHECK) ## Build the static program that tests a hypervisor's snapshots
+
+$(CLONECHECK): LIBS :=
+$(CLONECHECK): $(patsubst %.c,$(BUILD)/obj/release/%.o,$(wildcard tools/clonecheck/*.c)) $(BUILD)/libfastrand.a
+	$(call link,-static -pthread)
 
 guest-setup:
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_guest)

@@ -1,4 +1,4 @@
-"""The two versions of OpenSSL that the provider is tested and timed on."""
+"""The versions of OpenSSL that the provider is tested and timed on."""
 
 import subprocess
 from dataclasses import dataclass
@@ -7,8 +7,6 @@ from pathlib import Path
 from tools.cache import cached_folder
 from tools.debian import Archive, unpack_runnable
 from tools.paths import BUILD
-
-PACKAGES = ["openssl", "openssl-provider-fips"]
 
 
 @dataclass(frozen=True)
@@ -27,13 +25,21 @@ def system_openssl() -> OpenSsl:
     return OpenSsl((), Path("/usr/bin/openssl"), None)
 
 
-def openssl_3_5() -> OpenSsl:
-    """Debian 13's, which needs that release's libc too."""
+def _of_release(suite: str, version: str, packages: list[str]) -> OpenSsl:
+    """It needs that release's libc too."""
     root = cached_folder(
-        BUILD / "debian/openssl-3.5",
-        str(PACKAGES),
-        lambda into: unpack_runnable(PACKAGES, into, Archive("trixie", "amd64")),
+        BUILD / f"debian/openssl-{version}",
+        str(packages),
+        lambda into: unpack_runnable(packages, into, Archive(suite, "amd64")),
     )
     libraries = root / "usr/lib/x86_64-linux-gnu"
     loader = (str(libraries / "ld-linux-x86-64.so.2"), "--library-path", str(libraries))
     return OpenSsl(loader, root / "usr/bin/openssl", libraries / "ossl-modules")
+
+
+def openssl_3_5() -> OpenSsl:
+    return _of_release("trixie", "3.5", ["openssl", "openssl-provider-fips"])
+
+
+def openssl_1_1() -> OpenSsl:
+    return _of_release("bullseye", "1.1", ["openssl"])

@@ -11,7 +11,7 @@ groups:
           summary: fastrandd does not answer. The device still reseeds from the kernel.
 
       - alert: FastrandNotFed
-        expr: fastrand_daemon_healthy == 0
+        expr: fastrand_daemon_healthy == 0 unless fastrand_selftest_failed == 1
         for: 5m
         labels:
           severity: warning
@@ -58,6 +58,19 @@ groups:
           severity: warning
         annotations:
           summary: The module's self-tests no longer run. The daemon's log says why.
+
+      # For targets that the scrape configuration gives the label require_clones. The rule is that of
+      # `fastrand status --require-clones`.
+      - alert: FastrandClonesUndetected
+        expr: >
+          fastrand_module_loaded{require_clones=~"reported|immediate"}
+          unless ignoring (by) fastrand_kernel_protection_info{by="module"}
+          unless ignoring (by) fastrand_kernel_protection_info{by="notice", require_clones="reported"}
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: A clone of this machine could repeat random bytes. See `fastrand status`.
 
       - alert: FastrandReloadFailed
         expr: fastrand_daemon_reload_failed == 1

@@ -87,6 +87,28 @@ tests:
           - exp_labels: { severity: warning, source: usb }
             exp_annotations: { summary: Source usb has stopped delivering. }
 
+  - name: clones that are detected below the level that a target requires
+    interval: 1m
+    input_series:
+      - { series: 'fastrand_module_loaded{instance="metal"}', values: 1x10 }
+      - { series: 'fastrand_kernel_protection_info{instance="metal", by="none"}', values: 1x10 }
+      - { series: 'fastrand_module_loaded{instance="a", require_clones="immediate"}', values: 1x10 }
+      - series: fastrand_kernel_protection_info{instance="a", require_clones="immediate", by="module"}
+        values: 1x10
+      - { series: 'fastrand_module_loaded{instance="b", require_clones="reported"}', values: 1x10 }
+      - series: fastrand_kernel_protection_info{instance="b", require_clones="reported", by="notice"}
+        values: 1x10
+      - { series: 'fastrand_module_loaded{instance="c", require_clones="immediate"}', values: 1x10 }
+      - series: fastrand_kernel_protection_info{instance="c", require_clones="immediate", by="notice"}
+        values: 1x10
+    alert_rule_test:
+      - eval_time: 8m
+        alertname: FastrandClonesUndetected
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: c, require_clones: immediate }
+            exp_annotations:
+              summary: A clone of this machine could repeat random bytes. See `fastrand status`.
+
   - name: a wrong answer, at once
     interval: 1m
     input_series:

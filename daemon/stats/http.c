@@ -75,7 +75,7 @@ static enum MHD_Result reply_document(struct MHD_Connection *connection,
 
 static enum MHD_Result reply_health(struct MHD_Connection *connection, const struct status *status)
 {
-	const char *problem = status_problem(status);
+	const char *problem = status_problem(status, sysfs_path);
 	char body[128];
 
 	snprintf(body, sizeof(body), "%s\n", problem ?: "ok");

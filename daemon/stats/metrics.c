@@ -19,13 +19,14 @@ static const struct metric module_metrics[] = {
 	{ "reads_total", "reads", "Reads from all of the module's nodes." },
 	{ "generation", "generation", "Rises whenever every generator must reseed." },
 	{ "clone_detection", "clone_detection", "Whether clones of this machine are detected." },
+	{ "clones_total", "clones", "Times that this machine has started as a new clone." },
 	{ "last_reseed_timestamp_seconds", "last_reseed", "When a generator last reseeded." },
 	{ "last_selftest_timestamp_seconds", "last_selftest",
 	  "When the module last tested itself." },
 };
 
 static const struct metric daemon_metrics[] = {
-	{ "daemon_healthy", "healthy", "Whether the module is being fed." },
+	{ "daemon_healthy", "healthy", "Whether the module is being fed, and passes its self-tests." },
 	{ "daemon_interval_seconds", "interval", "Time between batches from one source." },
 	{ "daemon_reload_failed", "reload_failed", "Whether the last reload was refused." },
 	{ "daemon_feeds_total", "feeds", "Batches fed to the module." },
@@ -107,12 +108,16 @@ static void print_clone_detection(FILE *out, const json_t *module)
 	};
 	const char *info[] = { "level", text_of(module, "clone_detection_level"), "source",
 			       text_of(module, "clone_detection_source"), NULL };
+	const char *protection[] = { "by", text_of(module, "kernel_protection"), NULL };
 
 	print_choice(out, &level, (const char *[]){ "none", "reported", "immediate", NULL },
 		     module);
 	print_heading(out, "clone_detection_info", "The level of clone detection, and its source.");
 	if (*text_of(module, level.field))
 		print_sample(out, "clone_detection_info", info, json_true());
+	print_heading(out, "kernel_protection_info", "What reseeds the kernel's generator in a clone.");
+	if (*protection[1])
+		print_sample(out, "kernel_protection_info", protection, json_true());
 }
 
 static void print_module(FILE *out, const json_t *module)

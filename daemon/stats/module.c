@@ -42,7 +42,7 @@ json_t *module_document(const char *sysfs)
 
 	sysfs_read_module(sysfs, &module);
 	/* clang-format off */
-	return json_pack("{sb so so so so so so so so so so so so so so so}",
+	return json_pack("{sb so so so so so so so so so so so so so so so so so}",
 		"loaded", module.loaded,
 		"version", text_or_null(module.version),
 		"generator", text_or_null(module.generator),
@@ -53,6 +53,8 @@ json_t *module_document(const char *sysfs)
 			module.clone_detection < 0 ? json_null() : json_boolean(module.clone_detection),
 		"clone_detection_level", text_or_null(module.clone_detection_level),
 		"clone_detection_source", text_or_null(module.clone_detection_source),
+		"clones", count_or_null(module.clones),
+		"kernel_protection", text_or_null(module.kernel_protection),
 		"selftest", text_or_null(module.selftest),
 		"last_selftest", count_or_null(module.last_selftest ?: -1),
 		"generation", count_or_null(module.generation),

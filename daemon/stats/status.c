@@ -8,6 +8,7 @@
 #include "daemon/util.h"
 #include "daemon/config/value.h"
 #include "common/escape.h"
+#include "common/sysfs.h"
 
 #define OVERDUE_INTERVALS 3
 #define OVERDUE_GRACE_MS 2000
@@ -56,8 +57,14 @@ size_t status_count_files(void)
 	return count;
 }
 
-const char *status_problem(const struct status *status)
+const char *status_problem(const struct status *status, const char *sysfs)
 {
+	char verdict[SYSFS_TEXT_SIZE];
+
+	/* Someone else may have asked for the test. */
+	sysfs_read_text(sysfs, "class/misc/fastrand/selftest", verdict);
+	if (status->selftest.result == SELFTEST_FAILED || !strcmp(verdict, "failed"))
+		return "a cipher of the module failed its self-test";
 	if (status->feeds.failing)
 		return "the control node refused the last feed";
 	if (!status->feeds.count)
@@ -94,7 +101,7 @@ static json_t *source_document(const struct source_status *source)
 
 json_t *status_document(const struct status *status, const char *sysfs)
 {
-	const char *problem = status_problem(status);
+	const char *problem = status_problem(status, sysfs);
 	json_t *sources = json_array();
 
 	for (size_t i = 0; i < status->source_count; i++)

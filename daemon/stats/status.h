@@ -67,8 +67,8 @@ void status_fetch(struct status *status);
 /* How many of the published sources read a file. */
 size_t status_count_files(void);
 
-/* NULL while the module is being fed, else why it is not. */
-const char *status_problem(const struct status *status);
+/* NULL while the module works and is being fed, and otherwise what is wrong. */
+const char *status_problem(const struct status *status, const char *sysfs);
 
 /* The document behind /status and /metrics. NULL when out of memory. */
 json_t *status_document(const struct status *status, const char *sysfs);

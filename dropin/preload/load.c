@@ -68,12 +68,24 @@ static bool filters_are_known(void)
 	return count >= 0 && count <= strtol(known, NULL, 10);
 }
 
+/* Vendors' builds of OpenSSL, and the other libraries that seed themselves through libc. */
+static bool environment_forces_fips(void)
+{
+	static const char *const names[] = { "OPENSSL_FORCE_FIPS_MODE", "OPENSSL_FIPS", "NSS_FIPS",
+					     "GNUTLS_FORCE_FIPS_MODE", "LIBGCRYPT_FORCE_FIPS_MODE" };
+
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
+		if (getenv(names[i]))
+			return true;
+	return false;
+}
+
 static void start_library(void)
 {
 	for (void (*const *init)(void) = __start_library_init; init < __stop_library_init; init++)
 		(*init)();
 	library_is_started = true;
-	fastrand_enter_sandbox();
+	fastrand_enter_strict_sandbox();
 	learn_stack_layout();
 	seeds_watch_forks();
 	openssl_prepare();
@@ -94,7 +106,7 @@ static void decide(void)
 		return;
 	}
 	config = search_openssl_config();
-	if (config.names_fips || kernel_is_in_fips_mode()) {
+	if (config.names_fips || environment_forces_fips() || kernel_is_in_fips_mode()) {
 		tally_reason(REASON_FIPS);
 		return;
 	}

@@ -474,3 +474,42 @@ def test_a_library_that_cannot_be_seeded(system):
 
 def test_a_root_that_does_not_exist(tmp_path):
     assert "No such file" in error(1, "status", "--root", tmp_path / "missing")
+
+
+@pytest.mark.parametrize(
+    ("protection", "level", "passes"),
+    [
+        ("module", "immediate", ["reported", "immediate"]),
+        ("notice", "immediate", ["reported"]),
+        ("notice", "reported", ["reported"]),
+        ("clocks", "reported", []),
+        ("none", "immediate", []),
+        ("none", "none", []),
+    ],
+)
+def test_a_required_level_goes_by_the_kernels_generator(system, protection, level, passes):
+    system.load(kernel_protection=protection, clone_detection_level=level, clones=3)
+    report = system.json()
+    assert (report["kernel"], report["module"]["clones"]) == ({"protection": protection}, 3)
+    for required in ("reported", "immediate"):
+        result = run("status", "--check", "--require-clones", required, "--root", system.root)
+        failed = required not in passes
+        assert (result.returncode, b"must be detected" in result.stdout) == (failed, failed)
+
+
+def test_without_the_module_the_kernels_driver_decides(system):
+    assert system.json()["kernel"] == {"protection": "none"}
+    system.write("sys/bus/acpi/drivers/vmgenid/QEMUVGID:00/driver", "")
+    assert system.json()["kernel"] == {"protection": "notice"}
+    assert run("status", "--require-clones=reported", "--root", system.root).returncode == 0
+    assert run("status", "--require-clones=immediate", "--root", system.root).returncode == 1
+
+
+def test_an_unknown_level_is_refused():
+    result = run("status", "--require-clones", "none")
+    assert result.returncode == 2 and b"reported or immediate" in result.stderr
+
+
+def test_the_librarys_two_members_on_clones_agree(system):
+    library = system.json()["library"]
+    assert library["clone_detection"] == (library["clone_detection_level"] != "none")

@@ -27,6 +27,8 @@ SYSFS = {
     "class/misc/fastrand/driver": "ctr-aes-aesni",
     "class/misc/fastrand/backend": "kernel",
     "class/misc/fastrand/generation": "7",
+    "class/misc/fastrand/clones": "2",
+    "class/misc/fastrand/kernel_protection": "module",
     "class/misc/fastrand/clone_detection": "1",
     "class/misc/fastrand/clone_detection_level": "immediate",
     "class/misc/fastrand/clone_detection_source": "vmgenid kernel",

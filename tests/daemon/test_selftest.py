@@ -46,6 +46,7 @@ def test_each_answer_is_exported_and_logged_once(daemon):
         target = requests(daemon) + 3
         wait_for(lambda target=target: requests(daemon) >= target)
         assert daemon.wait_for_log(line).count(line) == 1
+    assert daemon.request("/healthz") == (503, "a cipher of the module failed its self-test\n")
 
 
 def test_an_older_module_is_no_fault_and_is_asked_once(daemon):
@@ -72,3 +73,5 @@ def test_the_modules_verdict_is_a_metric(daemon):
     (daemon.sysfs / "class/misc/fastrand/selftest").write_text("failed\n")
     assert "\nfastrand_selftest_failed 1\n" in daemon.request("/metrics")[1]
     assert daemon.status()["module"]["selftest"] == "failed"
+    assert daemon.request("/healthz") == (503, "a cipher of the module failed its self-test\n")
+    assert daemon.status()["healthy"] is False

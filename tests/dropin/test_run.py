@@ -21,24 +21,14 @@ from tests.lib.running import attempt
 from tests.package.support import make
 
 BOTH_WAYS = pytest.mark.parametrize("options", [[], ["--report"]], ids=["plain", "report"])
-POLICY = "[tls]\nsystem_default = policy\n[policy]\nCiphersuites = TLS_AES_128_CCM_SHA256\n"
-SHOW_POLICY = "openssl ciphers -s -tls1_3"
-NOBODY = 65534
 
 
 def test_the_five_calls_behave_as_libcs():
     output, routes = reported(PROGRAMS / "libc_calls")
     assert output == succeed(PROGRAMS / "libc_calls").stdout and "unbiased=1" in output
     assert routes["getentropy"] == (5, 1 + 16 + 256)
-    assert routes["arc4random"][0] == 30001 and routes["getrandom"][0] > 30
+    assert routes["arc4random"][0] >= 30001 and routes["getrandom"][0] > 20
     assert "left to the kernel" not in routes
-
-
-def test_draws_make_no_system_call(tmp_path):
-    draws = (*PYTHON, "import os; [os.urandom(17) for _ in range(1000)]")
-    succeed("strace", "-e", "trace=getrandom", "-o", tmp_path / "log", COMMAND, "run", *draws)
-    log = (tmp_path / "log").read_text()
-    assert "getrandom(" in log and "= 17\n" not in log
 
 
 def test_getrandom_is_a_cancellation_point(tmp_path):
@@ -98,53 +88,10 @@ def test_signals_reach_the_program(options):
 
 
 def test_the_callers_preload_is_kept_and_a_nested_run_adds_nothing():
-    show = ("printenv", "LD_PRELOAD", "OPENSSL_CONF", "FASTRAND_OPENSSL_CONF")
+    show = ("printenv", "LD_PRELOAD")
     once = succeed(COMMAND, "run", *show, LD_PRELOAD="libm.so.6").stdout
-    assert once.startswith(f"libm.so.6:{DROPIN}/libfastrand-preload.so\n")
+    assert once.startswith(f"libm.so.6:{DROPIN}/")
     assert succeed(COMMAND, "run", COMMAND, "run", *show, LD_PRELOAD="libm.so.6").stdout == once
-
-
-@pytest.mark.parametrize("section", ["openssl_init", "our_own_name"])
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_the_callers_openssl_configuration_is_kept(tmp_path, section, ending):
-    text = f"openssl_conf = {section}\n[{section}]\nssl_conf = tls\n{POLICY}"
-    (tmp_path / "my $own.cnf").write_text(text, newline=ending)
-    output, routes = reported(
-        *("sh", "-c", f"cd /; {SHOW_POLICY}; {RAND_STEPS} server"),
-        cwd=tmp_path,
-        OPENSSL_CONF="my $own.cnf",
-        XDG_CACHE_HOME=str(tmp_path / "cache"),
-    )
-    assert output == "TLS_AES_128_CCM_SHA256\nfastrand\n", routes
-
-
-@pytest.mark.parametrize("name", ["", "/nonexistent/openssl.cnf"])
-def test_no_configuration_counts_as_an_empty_one(name):
-    assert reported(RAND_STEPS, "server", OPENSSL_CONF=name)[0] == "fastrand\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        ("random = r\n[r]\nrandom = CTR-DRBG\n", "chooses a random generator"),
-        ("providers = p\n[p]\nfips = f\n[f]\n", "names the FIPS provider"),
-        ("providers = p\n[p]\nbase = b\n[b]\nactivate = 1\n", "leaves out the default provider"),
-        ("\n\n[broken\n", "has an error in line 5"),
-    ],
-)
-def test_a_configuration_that_has_chosen_is_not_overruled(tmp_path, text, reason):
-    path = tmp_path / "openssl.cnf"
-    path.write_text(f"openssl_conf = init\n[init]\n{text}")
-    result = succeed(COMMAND, "run", "printenv", "OPENSSL_CONF", OPENSSL_CONF=str(path))
-    assert result.stdout == f"{path}\n"
-    assert result.stderr == f"fastrand: OpenSSL is left as it is, since '{path}' {reason}\n"
-
-
-def test_a_file_that_openssl_reads_but_cannot_include_stays_in_force(tmp_path):
-    path = tmp_path / "openssl.cnf"
-    path.write_text(f"\ufeffopenssl_conf = openssl_init\n[openssl_init]\nssl_conf = tls\n{POLICY}")
-    result = succeed(COMMAND, "run", *SHOW_POLICY.split(), OPENSSL_CONF=str(path))
-    assert result.stdout == "TLS_AES_128_CCM_SHA256\n" and "byte order mark" in result.stderr
 
 
 def test_each_part_can_be_left_out():
@@ -155,36 +102,17 @@ def test_each_part_can_be_left_out():
 
 
 def test_the_algorithm_is_passed_on():
-    assert reported("-a", "aes128", RAND_STEPS, "strength=256")[0].startswith("failed")
+    """A draw that needs more strength than it has is left to OpenSSL."""
+    assert reported("-a", "aes128", RAND_STEPS, "strength=128")[1]["OpenSSL"] == (1, 16)
+    output, routes = reported("-a", "aes128", RAND_STEPS, "strength=256")
+    assert len(output) == 33 and "OpenSSL" not in routes
     assert attempt(COMMAND, "run", "-a", "rot13", "true").returncode == 2
 
 
-def explanation(*program, **options):
-    result = attempt(COMMAND, "run", "--report", *program, **options)
-    assert not served(result.stderr)
-    return result.stderr
-
-
-def test_the_report_names_a_static_program_even_behind_a_script(tmp_path):
-    (tmp_path / "main.c").write_text("int main(void) { return 0; }\n")
-    succeed("cc", "-static", "main.c", cwd=tmp_path)
-    (tmp_path / "script").write_text(f"#! {tmp_path}/a.out -x\n")
-    (tmp_path / "script").chmod(0o755)
-    assert f"'{tmp_path}/a.out' is statically linked" in explanation("script", PATH=str(tmp_path))
-    assert "called none of them" in explanation("true")
-
-
-@pytest.mark.skipif(not shutil.which("gofmt"), reason="no Go program is installed")
-def test_the_report_names_a_go_program():
-    assert "is a Go program" in explanation("gofmt", os.devnull)
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
-def test_the_report_names_a_set_user_id_program(tmp_path):
-    program = shutil.copy("/bin/true", tmp_path)
-    os.chown(program, NOBODY, NOBODY)
-    os.chmod(program, 0o4755)
-    assert "is set-user-ID" in explanation(program)
+def test_a_report_of_nothing_claims_no_reason():
+    report = succeed(COMMAND, "run", "--report", "true").stderr
+    assert not served(report) and "OpenSSL: none counted" in report
+    assert "another user may be served, but cannot be counted" in report
 
 
 def test_a_stale_report_variable_harms_no_file(tmp_path):

@@ -3,7 +3,7 @@ NEEDS_test += liburing-dev:liburing.pc
 # Programs that run in a guest, without sanitizers, which are too slow under emulation.
 GUEST_FOLDER := $(BUILD)/guest
 GUEST_CASES := reading fairness uniqueness reseeding interface unready mixing residue spender
-GUEST_CASES += mappings page_flags registers health reseed_kernel
+GUEST_CASES += mappings page_flags registers health reseed_kernel await_clone
 GUEST_UNIT_CASES := vectors differential
 GUEST_PROGRAMS := $(addprefix $(GUEST_FOLDER)/,$(GUEST_CASES) $(GUEST_UNIT_CASES))
 TEST_PRODUCTS += guest-programs $(GUEST_FOLDER)/compat32 $(GUEST_FOLDER)/drawer

@@ -34,7 +34,6 @@ def add_ssh(image, folder):
 
 @pytest.fixture(scope="module")
 def guest(tmp_path_factory):
-    """With no vDSO, only the module lets the library follow the kernel."""
     target = TARGETS["6.12"]
     image = target.image()
     add_dropin(image)
@@ -46,20 +45,18 @@ def guest(tmp_path_factory):
         yield guest
 
 
-def test_where_only_the_kernel_detects_clones_it_serves_and_run_says_so(guest):
+def test_it_serves_without_the_module_or_a_vdso(guest):
     unload(guest)
     report = guest.run("fastrand run --report libc_calls 2>&1 >/tmp/output")
-    assert "getrandom is left to the kernel, since it can detect clones" in report
-    assert set(served(report)) == {"left to the kernel"}, report
-    assert served(report)["left to the kernel"][0] > 30000
+    assert set(served(report)) == {"getrandom", "getentropy", "arc4random"}, report
     guest.run("libc_calls | cmp - /tmp/output")
 
 
-def test_the_kernel_takes_over_when_the_module_is_unloaded(guest):
-    load(guest)
-    steps = "getrandom getrandom unload=fastrand getrandom"
-    report = guest.run(f"fastrand run --report --no-openssl rand_steps {steps}")
-    assert served(report) == {"getrandom": (2, 32), "left to the kernel": (1, 16)}
+def test_nothing_is_served_in_the_kernels_fips_mode(guest):
+    inside = """mount -t tmpfs none /proc/sys; mkdir /proc/sys/crypto
+        echo 1 >/proc/sys/crypto/fips_enabled; fastrand run --report rand_steps bytes getrandom"""
+    report = guest.run(f"unshare -m sh -ec '{inside}'")
+    assert not served(report) and "it is in FIPS mode" in report
 
 
 def test_two_clones_share_openssls_own_bytes_and_not_the_providers(guest):

@@ -29,7 +29,7 @@ DRAW_PORTS = [
 # A draw's last 16 bytes, then whether the kernel had reported the clone.
 RECORD_SIZE = 17
 # By then a drawer is past its start-up.
-WARM_UP_RECORDS = 1000
+WARM_UP_RECORDS = 500
 TIMEOUT = 180
 
 
@@ -37,7 +37,7 @@ TIMEOUT = 180
 class Drawer:
     """One process. Give each a CPU to itself, or it may be asleep just after the restore."""
 
-    # device, getrandom, openssl, library, or probe: the program that $PROBE names.
+    # One of the sources in drawer.c. "probe" is the program that $PROBE names.
     source: str
     cpu: int = 0
     uid: int = 0

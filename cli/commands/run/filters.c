@@ -20,7 +20,7 @@ static bool library_starts(void)
 
 	if (!child) {
 		prctl(PR_SET_DUMPABLE, 0);
-		fastrand_enter_sandbox();
+		fastrand_enter_strict_sandbox();
 		_exit(fastrand_fill(bytes, sizeof(bytes)) != 0);
 	}
 	return child > 0 && waitpid(child, &status, __WCLONE) == child && !status;

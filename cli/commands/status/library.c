@@ -71,7 +71,7 @@ json_t *examine_library(struct report *report)
 		"implementation", status.implementation,
 		"uses_device", !!(status.flags & FASTRAND_STATUS_DEVICE),
 		"device_problem", string_or_null(status.device_problem),
-		"clone_detection", !!(status.flags & FASTRAND_STATUS_CLONES_DETECTED),
+		"clone_detection", status.clone_detection != FASTRAND_CLONES_UNDETECTED,
 		"clone_detection_level", string_or_null(name_detection_level(status.clone_detection)),
 		"clone_detection_source", string_or_null(status.clone_detection_source),
 		"clone_detection_problem", string_or_null(status.clone_detection_problem),

@@ -152,6 +152,8 @@ static void examine_loaded(struct report *report, json_t *tree, const struct sys
 		{ "builtin_driver", string_or_null(module->builtin_driver) },
 		{ "backend", string_or_null(module->backend) },
 		{ "generation", count_or_null(module->generation) },
+		{ "clones", count_or_null(module->clones) },
+		{ "kernel_protection", string_or_null(module->kernel_protection) },
 		{ "clone_detection", module->clone_detection < 0 ?
 					     json_null() :
 					     json_boolean(module->clone_detection) },

@@ -112,12 +112,29 @@ static void print_module(const json_t *module)
 			  time_since(module, "last_selftest").text);
 	print_row("  Generation", "%lld", number_of(module, "generation"));
 	print_clone_detection(module);
+	if (has(module, "clones"))
+		print_row("  Clones so far", "%lld", number_of(module, "clones"));
 	print_row("  Last reseed", "%s",
 		  has(counters, "last_reseed") ? time_since(counters, "last_reseed").text :
 						 "unknown");
 	if (has(counters, "bytes"))
 		print_row("  Served", "%lld bytes in %lld reads", number_of(counters, "bytes"),
 			  number_of(counters, "reads"));
+}
+
+static void print_kernel(const json_t *kernel)
+{
+	const char *protection = text_of(kernel, "protection");
+
+	if (!strcmp(protection, "module"))
+		protection = "in a clone, the module reseeds it";
+	else if (!strcmp(protection, "notice"))
+		protection = "in a clone, it reseeds if the hypervisor's notice comes";
+	else if (!strcmp(protection, "clocks"))
+		protection = "in a clone, the module reseeds it, but from the clocks alone";
+	else if (!strcmp(protection, "none"))
+		protection = "in a clone, it repeats until 'fastrand reseed --clone'";
+	print_row("Kernel generator", "%s", protection);
 }
 
 static void print_daemon(const json_t *daemon)
@@ -173,6 +190,7 @@ static void print_findings(const json_t *findings, const char *label, const char
 void print_report(const json_t *tree)
 {
 	print_module(json_object_get(tree, "module"));
+	print_kernel(json_object_get(tree, "kernel"));
 	print_daemon(json_object_get(tree, "daemon"));
 	print_library(json_object_get(tree, "library"));
 	print_findings(json_object_get(tree, "notes"), "Note", "  If wanted");

@@ -52,6 +52,13 @@ struct daemon_reply ask_daemon(const struct report *report);
 json_t *examine_module(struct report *report, const struct daemon_reply *daemon);
 json_t *examine_daemon(struct report *report, const struct daemon_reply *daemon);
 json_t *examine_library(struct report *report);
+json_t *examine_kernel(const struct report *report, const json_t *module);
+
+/* 0 to 2 for none, reported and immediate, and otherwise -1. */
+int clone_level_named(const char *name);
+/* Adds a problem if the whole machine's protection against clones is below that level. */
+void require_clone_level(struct report *report, const json_t *module, const json_t *kernel,
+			 int required);
 
 void print_report(const json_t *tree);
 

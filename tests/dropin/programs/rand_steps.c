@@ -160,6 +160,8 @@ static void take_step(const char *step, const char *argument)
 		name_provider(EVP_RAND_fetch(NULL, argument, NULL));
 	else if (!strcmp(step, "fips"))
 		EVP_default_properties_enable_fips(NULL, 1);
+	else if (!strcmp(step, "configure"))
+		OSSL_LIB_CTX_load_config(NULL, argument);
 	else if (!strcmp(step, "load"))
 		OSSL_PROVIDER_load(NULL, argument);
 	else if (!strcmp(step, "choose"))

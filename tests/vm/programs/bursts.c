@@ -67,6 +67,16 @@ static bool draw_from_instance(uint64_t *out)
 	       !fastrand_rng_fill(rng, out, sizeof(*out));
 }
 
+static bool draw_from_reserve(uint64_t *out)
+{
+	static struct fastrand_reserve *reserve;
+
+	if (!reserve && fastrand_reserve_new(&reserve, NULL))
+		return false;
+	*out = fastrand_reserve_u64(reserve);
+	return true;
+}
+
 static const struct source {
 	const char *name;
 	bool (*draw)(uint64_t *out);
@@ -74,7 +84,7 @@ static const struct source {
 	{ "device", draw_from_device },	    { "getrandom", draw_from_system_call },
 	{ "libc", draw_from_libc },	    { "openssl", draw_from_openssl },
 	{ "header", draw_from_header },	    { "thread", draw_from_thread },
-	{ "instance", draw_from_instance },
+	{ "instance", draw_from_instance }, { "reserve", draw_from_reserve },
 };
 
 static const struct source *find_source(const char *name)

@@ -45,9 +45,30 @@ static bool draw_from_getrandom(uint8_t *out, size_t len)
 	return syscall(SYS_getrandom, out, len, 0) == (ssize_t)len;
 }
 
+/* Where time follows the instructions the counter runs at 1 GHz, so this is 250 microseconds. */
+static bool draw_at_a_pace(uint8_t *out, size_t len)
+{
+	uint64_t start = __builtin_ia32_rdtsc();
+
+	while (__builtin_ia32_rdtsc() - start < 250000)
+		for (volatile int spin = 0; spin < 1000; spin++)
+			;
+	return draw_from_getrandom(out, len);
+}
+
 static bool draw_from_openssl(uint8_t *out, size_t len)
 {
 	return RAND_bytes(out, (int)len) == 1;
+}
+
+static bool draw_from_reserve(uint8_t *out, size_t len)
+{
+	static struct fastrand_reserve *reserve;
+
+	if (len != 16 || (!reserve && fastrand_reserve_new(&reserve, NULL)))
+		return false;
+	fastrand_reserve_bytes(reserve, out, 16);
+	return true;
 }
 
 static bool draw_from_library(uint8_t *out, size_t len)
@@ -92,7 +113,8 @@ static const struct source {
 } sources[] = {
 	{ "device", draw_from_device },	  { "getrandom", draw_from_getrandom },
 	{ "openssl", draw_from_openssl }, { "library", draw_from_library },
-	{ "probe", draw_from_probe },
+	{ "probe", draw_from_probe }, { "paced-getrandom", draw_at_a_pace },
+	{ "reserve", draw_from_reserve },
 };
 
 static const struct source *find_source(const char *name)

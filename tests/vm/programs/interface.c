@@ -84,7 +84,7 @@ CASE(ordinary_nodes_take_nothing_privileged_even_from_root)
 	static const unsigned long privileged[] = { FASTRAND_IOC_RESEED, FASTRAND_IOC_SELFTEST,
 						    RNDADDENTROPY,	 RNDADDTOENTCNT,
 						    RNDCLEARPOOL,	 RNDRESEEDCRNG,
-						    RNDZAPENTCNT };
+						    RNDZAPENTCNT, FASTRAND_IOC_CLONED };
 	int fd = open_node(O_RDWR);
 	uint64_t old = generation();
 
@@ -157,6 +157,21 @@ CASE(the_control_node_takes_the_kernels_ioctls)
 	assert_int_equal(generation(), old + 2);
 }
 
+CASE(declaring_a_clone_takes_more_than_the_control_node)
+{
+	int control = open_control(), read_only = open(FASTRAND_CONTROL_PATH, O_RDONLY);
+	uint64_t old = generation();
+	uint32_t flags = 0;
+
+	assert_fails(ioctl(read_only, FASTRAND_IOC_CLONED, &flags), EBADF);
+	assert_fails(ioctl(control, FASTRAND_IOC_CLONED, &(uint32_t){ 1 }), EINVAL);
+	assert_fails(ioctl(control, FASTRAND_IOC_CLONED, NULL), EFAULT);
+	assert_return_code(ioctl(control, FASTRAND_IOC_CLONED, &flags), errno);
+	assert_return_code(setuid(1000), errno);
+	assert_fails(ioctl(control, FASTRAND_IOC_CLONED, &flags), EPERM);
+	assert_int_equal(generation(), old + 1);
+}
+
 CASE(the_control_node_asks_for_one_feed_an_interval)
 {
 	struct pollfd control = { open_control(), POLLOUT, 0 };
@@ -182,6 +197,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(counters_count_what_was_returned),
 		cmocka_unit_test(the_page_follows_the_generation),
 		cmocka_unit_test(the_control_node_takes_the_kernels_ioctls),
+		cmocka_unit_test(declaring_a_clone_takes_more_than_the_control_node),
 		cmocka_unit_test(the_control_node_asks_for_one_feed_an_interval),
 	};
 
