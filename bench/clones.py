@@ -1,7 +1,7 @@
 """For how long two clones of one snapshot repeat: each source, on each kind of machine."""
 
 from bench.report import Row, print_table, progress, write_csv
-from tools.guest.clonecheck import CLONECHECK, check_clones
+from tools.guest.clonecheck import add_clonecheck, check_clones
 from tools.guest.clones import VMCLOCK, VMGENID
 from tools.guest.image import Image
 from tools.guest.kernel import find_kernel
@@ -22,7 +22,7 @@ OPEN_VMCLOCK = (
 
 def measure(kernel_name: str, device_name: str, device: list[str]) -> Row:
     image = Image(find_kernel(kernel_name))
-    image.add_program(CLONECHECK)
+    add_clonecheck(image)
     image.add_modules("ptp_vmclock")
     progress(f"Linux {image.kernel.release} with {device_name}")
     machine = Machine(cpus=1, memory_mib=256, qemu_arguments=tuple(device), qemu_10=True)

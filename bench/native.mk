@@ -1,5 +1,5 @@
 NEEDS_bench += libssl-dev:libcrypto.pc libsodium-dev:libsodium.pc g++:c++ \
-	libabsl-dev:absl_random_random.pc
+	libabsl-dev:absl_random_random.pc libpcg-cpp-dev:pcg_random.hpp
 
 NATIVE_BENCH := $(BUILD)/bench/native
 TEST_PRODUCTS += $(NATIVE_BENCH)
@@ -14,11 +14,15 @@ $(BUILD)/bench/randen.so: bench/native/randen.cc
 	@mkdir -p $(@D)
 	@$(CXX) -O2 -Wall -Wextra -shared -fPIC $< $(call pkg_libs,absl_random_random) -o $@
 
+$(BUILD)/bench/engines.so: bench/native/engines.cc $(wildcard include/*) $(BUILD)/libfastrand.so
+	@mkdir -p $(@D)
+	@$(CXX) -O2 -Wall -Wextra -Iinclude -shared -fPIC $< -L$(BUILD) -lfastrand -o $@
+
 .PHONY: bench-native
 
 bench-native: ## Time the library beside getrandom, OpenSSL, libsodium, Abseil, Rust and Go
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_bench)
-	@$(MAKE) -j $(JOBS) $(NATIVE_BENCH) $(BUILD)/bench/randen.so
+	@$(MAKE) -j $(JOBS) $(NATIVE_BENCH) $(BUILD)/bench/randen.so $(BUILD)/bench/engines.so
 	@$(PYTHON) -m bench.native
 
 $(BUILD)/bench/compare: $(call objects,release,bench/compare.c)

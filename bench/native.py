@@ -46,17 +46,23 @@ RAW_CIPHERS = {
     "crate-blake3": "fastrand/blake3",
 }
 # Each array call, and the least share of the rate of bytes that it should reach.
-ARRAYS = {"fastrand:fill_double": 0.5, "fastrand:fill_below": 0.35, "fastrand:fill_uuid4": 0}
+ARRAYS = {"fastrand:fill_double": 0.65, "fastrand:fill_below": 0.5, "fastrand:fill_uuid4": 0}
+WORD_SOURCES = (
+    *("fastrand", "fastrand-reserve", "fastrand-engine", "fastrand-rust"),
+    *("ThreadRng", "mt19937_64", "PCG64", "xoshiro256++"),
+)
 # The work, the bytes that it yields, and who does it.
 OTHER_WORK = (
-    ("u32", 4, ("fastrand:u32", "ThreadRng:u32", "abseil-randen", "getrandom-vdso")),
-    ("u64", 8, ("fastrand:u64", "ThreadRng:u64", "abseil-randen", "getrandom-vdso")),
-    ("bounded integer", 8, ("fastrand:below", "getrandom-vdso:below", "sodium-rand:below")),
+    ("u32", 4, (*(f"{name}:u32" for name in WORD_SOURCES), "abseil-randen", "getrandom-vdso")),
+    ("u64", 8, (*(f"{name}:u64" for name in WORD_SOURCES), "abseil-randen", "getrandom-vdso")),
+    ("below", 8, tuple(f"{name}:below" for name in (*WORD_SOURCES, "getrandom-vdso", "sodium-rand"))),
+    ("double", 8, tuple(f"{name}:double" for name in WORD_SOURCES)),
+    ("shuffle", 4000, tuple(f"{name}:shuffle" for name in WORD_SOURCES)),
+    ("call", 16, ("fastrand", "fastrand:u32", "fastrand:u64")),
     ("UUID v4", 16, ("fastrand:uuid4", "getrandom-vdso:uuid4")),
     ("UUID v7", 16, ("fastrand:uuid7",)),
     ("NanoID", 21, ("fastrand:nanoid", "getrandom-vdso:nanoid")),
 )
-PLAIN_WORK = ("bytes", "u32", "u64")
 LONE = ("fastrand", "getrandom-syscall")
 RESISTANT = tuple(
     f"{name}/prediction-resistance"
@@ -93,6 +99,8 @@ def build_crates() -> None:
     progress("building the Rust crates (a minute, the first time)")
     folder = RESULTS / "crates"
     shutil.copytree(ROOT / "bench/native/crates", folder, dirs_exist_ok=True)
+    if not (folder / "libfastrand").is_symlink():
+        (folder / "libfastrand").symlink_to(ROOT / "bindings/rust")
     command = ["cargo", "build", "--quiet", "--release", "--target-dir", "."]
     if subprocess.run(command, cwd=folder, env={**os.environ, "MAKEFLAGS": ""}).returncode:
         progress("cargo failed, so the Rust crates are left out")
@@ -188,13 +196,30 @@ def shape_targets(results: Sequence[Result]) -> Iterator[Row]:
         yield verdict(f"{name}, 64 KiB", "the rate of bytes", target, share)
 
 
+def word_targets(results: Sequence[Result]) -> Iterator[Row]:
+    cost = {(r.work, r.subject.split(":")[0]): r.ns_per_call for r in results}
+    has_vaes512 = any(r.subject.endswith("aes-vaes512") for r in results)
+    for work in ("u32", "u64", "below", "double", "shuffle"):
+        rivals = {"ThreadRng": 1.2, "mt19937_64": 1.5}
+        if work not in ("u32", "u64"):
+            rivals = dict.fromkeys(rivals, 1)
+        elif work == "u64" and has_vaes512:
+            rivals["PCG64"] = 1.2
+        for ours in ("fastrand" if work == "shuffle" else "fastrand-reserve", "fastrand-rust"):
+            for theirs, target in rivals.items():
+                both = (work, ours) in cost and (work, theirs) in cost
+                ratio = cost[work, theirs] / cost[work, ours] if both else None
+                yield verdict(f"{ours}, {work}", theirs, target, ratio)
+    calls = {r.subject: r.ns_per_call for r in results if r.work == "call"}
+    for name in ("fastrand:u32", "fastrand:u64"):
+        yield verdict(name, "a call for 16 B", 1, calls["fastrand"] / calls[name])
+
+
 def targets(results: Sequence[Result]) -> Iterator[Row]:
     """Each ratio is our speed over the other's."""
-    cost = {(r.subject, r.bytes): r.ns_per_call for r in results if r.work in PLAIN_WORK}
+    cost = {(r.subject, r.bytes): r.ns_per_call for r in results if r.work == "bytes"}
     for size, ours, theirs, target in (
         (16, "fastrand", "ThreadRng", 1.2),
-        (4, "fastrand:u32", "ThreadRng:u32", 0.9),
-        (8, "fastrand:u64", "ThreadRng:u64", 0.9),
         (16, "fastrand", "getrandom-syscall", 45),
         (16, "fastrand", "getrandom-vdso", 8),
         (32, "fastrand", "crate-rand_chacha", 2),
@@ -211,6 +236,7 @@ def targets(results: Sequence[Result]) -> Iterator[Row]:
         yield verdict(f"{name}, a lone draw", LONE[-1], 0.667, lone[LONE[-1]] / lone[name])
     yield from rival_targets(cost)
     yield from shape_targets(results)
+    yield from word_targets(results)
 
     scaled = {
         (r.bytes, r.clock, r.workers, r.parallel): r.ns_per_call
@@ -247,7 +273,7 @@ def report(results: Sequence[Result]) -> None:
     plain = [cell for cell in sized if cell[2].work == "bytes"]
     print_table("Bytes", pivot([cell for cell in plain if cell[0].count("/") < 2]))
     print_table("Implementations", pivot([cell for cell in plain if cell[0].count("/") == 2]))
-    other = [r for r in results if r.work in {"lone draw", *(row[0] for row in OTHER_WORK)}]
+    other = [r for r in results if r.work in {"lone draw", *(row[0] for row in OTHER_WORK)} - {"call"}]
     print_table("Values", pivot([(r.subject.split(":")[0], r.work, r) for r in other]))
     resistant = [cell for cell in sized if cell[0] in RESISTANT]
     print_table("Prediction resistance", pivot(resistant))
@@ -266,6 +292,7 @@ def report(results: Sequence[Result]) -> None:
 def main() -> None:
     build_crates()
     os.environ["BENCH_RANDEN"] = str(RESULTS / "randen.so")
+    os.environ["BENCH_ENGINES"] = str(RESULTS / "engines.so")
     try:
         report(list(measure()))
     except subprocess.CalledProcessError as error:

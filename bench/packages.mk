@@ -7,6 +7,7 @@ bench-packages: ## Time the Python, Go and Rust packages against their languages
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_python)
 	@$(MAKE) -j $(JOBS) $(call python_package,real) $(PYTHON_RIVALS)/ready
 	@$(if $(shell command -v go),go build -o $(BUILD)/bench/go ./bench/go)
+	@$(if $(shell command -v go),CGO_ENABLED=0 go build -o $(BUILD)/bench/go-without-cgo ./bench/go)
 	@$(if $(shell command -v cargo),$(CARGO_PLAIN) $(RUST_BENCH_BUILD))
 	@$(if $(shell command -v cargo),$(CARGO_BACKEND) $(RUST_BENCH_BUILD))
 	@PYTHONPATH=$(PYTHON_BUILD)/real:$(PYTHON_RIVALS) $(PYTHON) -m bench.packages

@@ -18,6 +18,7 @@ Command = Sequence[str | Path]
 PROGRAMS: dict[str, Sequence[Command]] = {
     "Python": [[sys.executable, ROOT / "bench/python_timer.py"]],
     "Go": [[RESULTS / "go"]],
+    "Go without cgo": [[RESULTS / "go-without-cgo"]],
     "Rust": [[BUILD / f"rust/{kind}/release/bench"] for kind in ("plain", "backend")],
 }
 # The least speed-up for a work and a rival.
@@ -30,6 +31,8 @@ TARGETS = {
     ("numpy, a normal", "randomgen AESCounter"): 1,
     ("Read, 16 B", "crypto/rand"): 2.5,
     ("Read, 64 KiB", "crypto/rand"): 5,
+    ("IntN", "math/rand/v2 on Source"): 1,
+    ("Shuffle of 100", "math/rand/v2 on Source"): 1,
     ("uuid.New", "its own pool"): 1,
     ("fill_bytes, 16 B", "rand::rng()"): 1.1,
     ("fill_bytes, 4 KiB", "rand::rng()"): 1.2,
@@ -66,7 +69,7 @@ def report(language: str, programs: Sequence[Command]) -> None:
         if rival != OURS
     ]
     print_table(f"{language} on {cpu_name()}", rows)
-    write_csv(language.lower(), rows)
+    write_csv(language.lower().replace(" ", "-"), rows)
 
 
 def main() -> None:

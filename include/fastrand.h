@@ -128,6 +128,12 @@ FASTRAND_API void fastrand_options_init(struct fastrand_options *options, size_t
 FASTRAND_API FASTRAND_CHECKED int fastrand_rng_new(struct fastrand_rng **rng,
 						   const struct fastrand_options *options,
 						   char *error, size_t error_size);
+/*
+ * An instance with the same options, or NULL for NULL. A seeded one, which nothing may be drawing
+ * from, is copied with its place in the stream. Others share no output. Returns 0 or -ENOMEM.
+ */
+FASTRAND_API FASTRAND_CHECKED int fastrand_rng_copy(struct fastrand_rng **copy,
+						    const struct fastrand_rng *rng);
 /* Wipes and frees. NULL is ignored. */
 FASTRAND_API void fastrand_rng_free(struct fastrand_rng *rng);
 
@@ -152,6 +158,8 @@ FASTRAND_API FASTRAND_CHECKED int fastrand_rng_request(struct fastrand_rng *rng,
  * every 65,536 bytes, so that threads can each produce a part of one stream. -EINVAL: unseeded.
  */
 FASTRAND_API int fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
+/* How many bytes of a seeded stream, which nothing may be drawing from, are used. Otherwise 0. */
+FASTRAND_API uint64_t fastrand_rng_tell(const struct fastrand_rng *rng);
 
 /*
  * Maps the devices' pages, and from then on has every thread's generator keep the promise of
@@ -222,6 +230,9 @@ FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_double(struct fastrand_rng *
 FASTRAND_API FASTRAND_CHECKED int fastrand_fill_uuid4(void *uuids, size_t count);
 FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_uuid4(struct fastrand_rng *rng, void *uuids,
 							  size_t count);
+FASTRAND_API FASTRAND_CHECKED int fastrand_fill_uuid7(void *uuids, size_t count);
+FASTRAND_API FASTRAND_CHECKED int fastrand_rng_fill_uuid7(struct fastrand_rng *rng, void *uuids,
+							  size_t count);
 
 /* Reserves */
 
@@ -260,35 +271,44 @@ FASTRAND_API void fastrand_internal_reserve_bytes(struct fastrand_reserve *reser
 FASTRAND_API uint64_t fastrand_internal_reserve_word(struct fastrand_reserve *reserve,
 						     size_t size) FASTRAND_NOTHROW;
 
-/* Unlike memcpy, a store of these cannot change the head, which may then stay in registers. */
+/* Volatile, so that the load and the wipe come before the comparison. */
 typedef volatile uint32_t fastrand_internal_u32 __attribute__((__aligned__(1)));
 typedef volatile uint64_t fastrand_internal_u64 __attribute__((__aligned__(1)));
 #define FASTRAND_AT(type, address) FASTRAND_CAST(type *, FASTRAND_CAST(void *, address))
+#ifdef __cplusplus
+#define FASTRAND_ADDRESS(pointer) reinterpret_cast<uintptr_t>(pointer)
+#else
+#define FASTRAND_ADDRESS(pointer) ((uintptr_t)(pointer))
+#endif
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 #define FASTRAND_LITTLE_ENDIAN(bits, word) __builtin_bswap##bits(word)
 #else
 #define FASTRAND_LITTLE_ENDIAN(bits, word) (word)
 #endif
 
-static __inline__ int fastrand_internal_reserve_holds(const struct fastrand_reserve *reserve)
+static __inline__ int fastrand_internal_has(const struct fastrand_reserve *head, size_t len)
 {
-	const volatile uint64_t *noted = FASTRAND_AT(const volatile uint64_t, reserve->end);
-	const volatile uint64_t *tick = reserve->tick;
+	return FASTRAND_ADDRESS(head->next) + len <= FASTRAND_ADDRESS(head->end);
+}
 
-	return __builtin_expect(*reserve->words[0] + *reserve->words[1] == noted[0], 1) &&
-	       __builtin_expect((tick[0] << 32 | tick[1]) == noted[1], 1);
+static __inline__ int fastrand_internal_holds(const struct fastrand_reserve *head)
+{
+	const volatile uint64_t *noted = FASTRAND_AT(const volatile uint64_t, head->end);
+
+	return __builtin_expect(*head->words[0] + *head->words[1] == noted[0], 1) &&
+	       __builtin_expect((head->tick[0] << 32 | head->tick[1]) == noted[1], 1);
 }
 
 static __inline__ uint32_t fastrand_reserve_u32(struct fastrand_reserve *reserve)
 {
 	unsigned char *cursor = reserve->next;
 
-	if (__builtin_expect(reserve->end - cursor >= 4, 1)) {
+	if (__builtin_expect(fastrand_internal_has(reserve, 4), 1)) {
 		uint32_t word = *FASTRAND_AT(fastrand_internal_u32, cursor);
 
 		*FASTRAND_AT(fastrand_internal_u32, cursor) = 0;
 		reserve->next = cursor + 4;
-		if (fastrand_internal_reserve_holds(reserve))
+		if (fastrand_internal_holds(reserve))
 			return FASTRAND_LITTLE_ENDIAN(32, word);
 	}
 	return FASTRAND_CAST(uint32_t, fastrand_internal_reserve_word(reserve, 4));
@@ -298,12 +318,12 @@ static __inline__ uint64_t fastrand_reserve_u64(struct fastrand_reserve *reserve
 {
 	unsigned char *cursor = reserve->next;
 
-	if (__builtin_expect(reserve->end - cursor >= 8, 1)) {
+	if (__builtin_expect(fastrand_internal_has(reserve, 8), 1)) {
 		uint64_t word = *FASTRAND_AT(fastrand_internal_u64, cursor);
 
 		*FASTRAND_AT(fastrand_internal_u64, cursor) = 0;
 		reserve->next = cursor + 8;
-		if (fastrand_internal_reserve_holds(reserve))
+		if (fastrand_internal_holds(reserve))
 			return FASTRAND_LITTLE_ENDIAN(64, word);
 	}
 	return fastrand_internal_reserve_word(reserve, 8);
@@ -346,12 +366,12 @@ static __inline__ void fastrand_reserve_bytes(struct fastrand_reserve *reserve, 
 	unsigned char *cursor = reserve->next;
 
 	if (__builtin_constant_p(len) && len && len <= 64 &&
-	    __builtin_expect(len <= FASTRAND_CAST(size_t, reserve->end - cursor), 1)) {
+	    __builtin_expect(fastrand_internal_has(reserve, len), 1)) {
 		__builtin_memcpy(out, cursor, len);
 		__builtin_memset(cursor, 0, len);
 		reserve->next = cursor + len;
 		__asm__ __volatile__("" : : : "memory");
-		if (fastrand_internal_reserve_holds(reserve))
+		if (fastrand_internal_holds(reserve))
 			return;
 	}
 	fastrand_internal_reserve_bytes(reserve, out, len);

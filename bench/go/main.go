@@ -48,6 +48,11 @@ func reportReads(work string, size int) {
 func main() {
 	reportReads("Read, 16 B", 16)
 	reportReads("Read, 64 KiB", 65536)
+	numbers := rand.New(fastrand.Source{})
+	report("IntN", "fastrand", func() { fastrand.IntN(1000) })
+	report("IntN", "math/rand/v2 on Source", func() { numbers.IntN(1000) })
+	report("Shuffle of 100", "fastrand", func() { fastrand.Shuffle(100, func(int, int) {}) })
+	report("Shuffle of 100", "math/rand/v2 on Source", func() { numbers.Shuffle(100, func(int, int) {}) })
 	newUUID := func() { uuid.New() }
 	report("uuid.New", "its default", newUUID)
 	uuid.EnableRandPool()

@@ -24,6 +24,33 @@ DEFINE_RUN(run_doubles, !fastrand_fill_double((double *)out, len / sizeof(double
 DEFINE_RUN(run_many_below, !fastrand_fill_below((uint64_t *)out, len / sizeof(uint64_t), BOUND))
 DEFINE_RUN(run_uuids, !fastrand_fill_uuid4(out, len / FASTRAND_UUID_SIZE))
 
+static bool run_shuffle(uint8_t *out, size_t len, size_t calls)
+{
+	memset(out, 1, len);
+	while (calls--)
+		fastrand_shuffle(out, len / sizeof(uint32_t), sizeof(uint32_t));
+	return true;
+}
+
+/* The same loop as the other generators of words get, in engines.cc. */
+#define DEFINE_TAKE(name, type, take)                                  \
+	static bool name(uint8_t *out, size_t len, size_t calls)       \
+	{                                                              \
+		struct fastrand_reserve *reserve;                      \
+		(void)len;                                             \
+		if (fastrand_reserve_new(&reserve, NULL))              \
+			return false;                                  \
+		for (struct fastrand_reserve *from = reserve; calls--;) \
+			*(volatile type *)out = (take);                \
+		fastrand_reserve_free(reserve);                        \
+		return true;                                           \
+	}
+
+DEFINE_TAKE(take_u32, uint32_t, fastrand_reserve_u32(from))
+DEFINE_TAKE(take_u64, uint64_t, fastrand_reserve_u64(from))
+DEFINE_TAKE(take_below, uint64_t, ~fastrand_reserve_below(from, BOUND))
+DEFINE_TAKE(take_double, double, fastrand_reserve_double(from))
+
 /* The instance that run_instance() draws from. */
 static struct fastrand_rng *instance;
 
@@ -56,6 +83,11 @@ run_fn *find_library_subject(const char *name)
 		{ "fastrand:u32", run_u32 },
 		{ "fastrand:u64", run_u64 },
 		{ "fastrand:below", run_below },
+		{ "fastrand:shuffle", run_shuffle },
+		{ "fastrand-reserve:u32", take_u32 },
+		{ "fastrand-reserve:u64", take_u64 },
+		{ "fastrand-reserve:below", take_below },
+		{ "fastrand-reserve:double", take_double },
 		{ "fastrand:uuid4", run_uuid4 },
 		{ "fastrand:uuid7", run_uuid7 },
 		{ "fastrand:nanoid", run_nanoid },

@@ -112,7 +112,7 @@ static void start_libraries(void)
 }
 
 /* Peers in other languages come in libraries of their own, if the machine could build them. */
-static run_fn *find_foreign(const char *variable, const char *symbol)
+static void *find_foreign(const char *variable, const char *symbol)
 {
 	const char *path = getenv(variable);
 	void *library = path ? dlopen(path, RTLD_NOW) : NULL;
@@ -125,6 +125,15 @@ static run_fn *find_foreign(const char *variable, const char *symbol)
 static run_fn *find_crate(const char *symbol)
 {
 	return find_foreign("BENCH_CRATES", symbol);
+}
+
+/* "GENERATOR:WORK", in C++ or in Rust. */
+static run_fn *find_word_subject(const char *name)
+{
+	run_fn *(*in_cxx)(const char *) = find_foreign("BENCH_ENGINES", "find_engine");
+	run_fn *(*in_rust)(const char *) = find_foreign("BENCH_CRATES", "find_rust_generator");
+
+	return (in_cxx ? in_cxx(name) : NULL) ?: in_rust ? in_rust(name) : NULL;
 }
 
 run_fn *find_peer_subject(const char *name)
@@ -145,8 +154,6 @@ run_fn *find_peer_subject(const char *name)
 		{ "sodium-chacha20", run_sodium_chacha20 },
 		{ "crate-rand_chacha", find_crate("run_rand_chacha") },
 		{ "ThreadRng", find_crate("run_thread_rng") },
-		{ "ThreadRng:u32", find_crate("run_thread_rng_u32") },
-		{ "ThreadRng:u64", find_crate("run_thread_rng_u64") },
 		{ "abseil-randen", find_foreign("BENCH_RANDEN", "run_randen") },
 		{ "crate-blake3", find_crate("run_blake3") },
 		{ "crate-aws-lc-rs", find_crate("run_aws_lc") },
@@ -154,5 +161,5 @@ run_fn *find_peer_subject(const char *name)
 	};
 
 	start_libraries();
-	return find_in(subjects, name);
+	return find_in(subjects, name) ?: find_word_subject(name);
 }

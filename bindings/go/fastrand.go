@@ -1,22 +1,36 @@
 // SPDX-License-Identifier: MIT
 
-// Package fastrand gives fast, cryptographically secure random bytes on Linux. It stands in for
+// Package fastrand gives fast, cryptographically secure random bytes. It stands in for
 // crypto/rand:
 //
 //	import rand "fastrand.example/fastrand/bindings/go"
 //
-// Everything is safe for concurrent use, across fork, and across the clones of a virtual machine
-// that libfastrand(3) can detect. With cgo, the C library is compiled in. Without it, bytes come
-// from /dev/fastrand, or else from crypto/rand.
+// Everything is safe for concurrent use, across fork, and across snapshots wherever crypto/rand
+// is. [Backend] tells where the bytes come from.
 package fastrand
 
 import (
+	"crypto/fips140"
 	"crypto/rand"
 	"io"
 	"math/big"
+
+	"fastrand.example/fastrand/bindings/go/internal/library"
 )
 
-var shared = &Generator{keepsBytes: true}
+var (
+	usesSystem = fips140.Enabled() || library.Kind() == ""
+	shared     = &Generator{state: unseededState(&Options{})}
+)
+
+// Backend returns "libfastrand" on Linux with cgo, and "ctr-drbg" without. It returns "crypto/rand"
+// in FIPS 140 mode, on other systems, and without cgo on a CPU that has no AES instructions.
+func Backend() string {
+	if usesSystem {
+		return "crypto/rand"
+	}
+	return library.Kind()
+}
 
 // Reader is the generator that needs no set-up. Its Read returns any failure as an error.
 var Reader io.Reader = shared

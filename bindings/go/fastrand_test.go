@@ -3,9 +3,10 @@
 package fastrand
 
 import (
-	"bytes"
+	cryptorand "crypto/rand"
 	"errors"
 	"io"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"sync"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"fastrand.example/fastrand/bindings/go/internal/library"
 	"github.com/google/uuid"
@@ -34,7 +36,7 @@ func open(t *testing.T, options Options) *Generator {
 }
 
 func TestEveryByteIsWrittenAndNoMore(t *testing.T) {
-	for _, size := range []int{0, 1, 15, 16, maxFromReserve, maxFromReserve + 1, reserveSize, 70000} {
+	for _, size := range []int{0, 1, 15, 16, library.MostFromReserve, library.MostFromReserve + 1, 7168, 70000} {
 		seen := make([]byte, size+2)
 		for range 20 {
 			out := make([]byte, size+2)
@@ -137,7 +139,7 @@ func TestGoroutinesShareNoOutput(t *testing.T) {
 		go func() {
 			defer group.Done()
 			for i := range 3000 {
-				out := make([]byte, 16+i%2*maxFromReserve)
+				out := make([]byte, 16+i%2*(library.MostFromReserve+1))
 				_, err := generators[i%len(generators)].Read(out)
 				if _, repeated := seen.Swap([16]byte(out), true); repeated || err != nil {
 					t.Error("a repeat or a failure", err)
@@ -157,7 +159,7 @@ func TestNothingIsAllocated(t *testing.T) {
 	}
 	if count := testing.AllocsPerRun(2000, func() {
 		var small [16]byte
-		var large [4096]byte
+		var large [1000]byte
 		Read(small[:])
 		Read(large[:])
 		Source{}.Uint64()
@@ -167,20 +169,95 @@ func TestNothingIsAllocated(t *testing.T) {
 	}
 }
 
-func TestAReserveIsWipedAsItIsUsedAndVoidOnceAWitnessChanges(t *testing.T) {
-	for changed := range 2 {
-		var words [2]uint64
-		r, out := newReserve(), make([]byte, 16)
-		r.witnesses = library.Witnesses{Words: [2]*uint64{&words[0], &words[1]}}
-		r.memory.unused = copy(r.memory.bytes[:], "the second draw.the first draw..")
-		if !r.take(out) || string(out) != "the first draw.." || bytes.Contains(r.memory.bytes[:], out) {
-			t.Errorf("took %q", out)
+func TestItCanBeCryptoRandsReader(t *testing.T) {
+	defer func(usual io.Reader) { cryptorand.Reader = usual }(cryptorand.Reader)
+	cryptorand.Reader = Reader
+	if _, err := cryptorand.Read(make([]byte, 70000)); err != nil || cryptorand.Text() == cryptorand.Text() {
+		t.Error(err)
+	}
+}
+
+func TestNumbersCoverTheirRanges(t *testing.T) {
+	seen := map[[4]int64]bool{}
+	for range 3000 {
+		seen[[4]int64{int64(IntN(3)), int64(Uint32N(2)), int64(Uint64N(2)), int64(Duration(-1, 1))}] = true
+	}
+	if len(seen) != 36 || !seen[[4]int64{2, 1, 1, 1}] || !seen[[4]int64{0, 0, 0, -1}] {
+		t.Error(seen)
+	}
+	if Duration(math.MinInt64, math.MaxInt64) == Duration(math.MinInt64, math.MaxInt64) {
+		t.Error("the widest range has one value")
+	}
+	for i, call := range []func(){
+		func() { IntN(0) }, func() { Uint32N(0) }, func() { Duration(1, 0) }, func() { Shuffle(-1, nil) },
+	} {
+		func() {
+			defer func() { _ = recover() }()
+			call()
+			t.Error("no panic in call", i)
+		}()
+	}
+}
+
+func TestEveryOrderIsAsLikely(t *testing.T) {
+	counts := map[[4]int]int{}
+	for range 24000 {
+		items := [4]int{0, 1, 2, 3}
+		Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+		counts[items]++
+	}
+	for _, count := range counts {
+		if count < 750 || count > 1250 { // eight standard deviations
+			t.Fatal(counts)
 		}
-		words[changed]++
-		if r.take(out) {
-			t.Error("bytes from before a clone were used")
+	}
+}
+
+func TestIdentifiers(t *testing.T) {
+	if id := NanoID(); !regexp.MustCompile(`^[-\w]{21}$`).MatchString(id) || id == NanoID() {
+		t.Error(id)
+	}
+	if id := uuid.UUID(UUID4()); id.Version() != 4 || id.Variant() != uuid.RFC4122 {
+		t.Error(id)
+	}
+	last := uuid.UUID(UUID7())
+	if time.Since(time.Unix(last.Time().UnixTime())).Abs() > time.Hour {
+		t.Error(last)
+	}
+	for range 5000 {
+		id := uuid.UUID(UUID7())
+		if id.Version() != 7 || id.Variant() != uuid.RFC4122 || id.String() <= last.String() {
+			t.Fatal(last, id)
 		}
-		runtime.KeepAlive(r)
+		last = id
+	}
+}
+
+func TestTheBackend(t *testing.T) {
+	t.Log("backend:", Backend())
+	_, err := NewReader(Options{Algorithm: "AES-128", Personalization: []byte("x"), ReseedBytes: 100})
+	if errors.Is(err, errors.ErrUnsupported) != (Backend() == "crypto/rand") {
+		t.Error(err)
+	}
+}
+
+func TestCloseFreesEveryReserve(t *testing.T) {
+	g := open(t, Options{})
+	if g.reserves == nil {
+		t.Skip("crypto/rand is in use")
+	}
+	hasReserve := func() (found bool) {
+		for i := range g.reserves.shards {
+			found = found || g.reserves.shards[i].reserve != nil
+		}
+		return found
+	}
+	for range 100 {
+		g.Uint64()
+	}
+	before := hasReserve()
+	if g.Close(); !before || hasReserve() {
+		t.Error(before, hasReserve())
 	}
 }
 

@@ -4,9 +4,10 @@ package fastrand
 
 import (
 	"errors"
+	"fmt"
+	"reflect"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"fastrand.example/fastrand/bindings/go/internal/library"
 )
@@ -21,7 +22,8 @@ import (
 //	ReseedBytes, ReseedRequests                     uint64
 //	PredictionResistance, NoDevice, Sandboxed       bool
 //
-// Without cgo, any but NoDevice gives [errors.ErrUnsupported].
+// Seed, Implementation and the algorithms other than AES need cgo. Where [Backend] is crypto/rand,
+// there are no options but NoDevice. What is missing gives [errors.ErrUnsupported].
 type Options = library.Options
 
 // ErrClosed is the failure of a [Generator] that was closed.
@@ -32,43 +34,75 @@ var ErrClosed = errors.New("fastrand: the generator is closed")
 //
 // The methods that return no error panic on a failure.
 type Generator struct {
-	instance library.Instance
-	isSeeded bool
-	// Whether small reads may come from reserves.
-	keepsBytes bool
-	reserves   sync.Pool
-	// Held around each use of the instance: alone by Close and by a seeded stream, else shared.
+	*state
+	cleanup runtime.Cleanup
+}
+
+// Apart from the Generator, so that it can be wiped once that is unreachable.
+type state struct {
+	instance   library.Instance
+	isSeeded   bool
+	usesSystem bool
+	// nil if no bytes may be kept.
+	reserves *reserves
+	// Held around each call on the instance: alone by Close and by a seeded stream, else shared.
 	lock     sync.RWMutex
-	isClosed atomic.Bool
-	cleanup  runtime.Cleanup
+	isClosed bool
+}
+
+func unseededState(options *Options) *state {
+	s := &state{usesSystem: usesSystem}
+	if !usesSystem && !options.PredictionResistance {
+		s.reserves = newReserves()
+	}
+	return s
 }
 
 // NewReader makes a generator with a state of its own. The error names a bad option.
 func NewReader(options Options) (*Generator, error) {
-	instance, err := library.New(&options)
+	s := &state{isSeeded: true}
+	if options.Seed == nil {
+		s = unseededState(&options)
+	}
+	var err error
+	if !s.usesSystem {
+		s.instance, err = library.New(&options)
+	} else if !reflect.DeepEqual(options, Options{NoDevice: options.NoDevice}) {
+		err = fmt.Errorf("fastrand: crypto/rand is in use here, and takes no options: %w", errors.ErrUnsupported)
+	}
 	if err != nil {
 		return nil, err
 	}
-	g := &Generator{instance: instance, isSeeded: options.Seed != nil}
-	g.keepsBytes = !g.isSeeded && !options.PredictionResistance && options.BufferSize == 0
-	g.cleanup = runtime.AddCleanup(g, library.Instance.Free, instance)
+	g := &Generator{state: s}
+	g.cleanup = runtime.AddCleanup(g, (*state).close, s)
 	return g, nil
 }
 
-// Close wipes the generator's key at once, and not when it is collected. Closing [Reader] does
-// nothing.
+// Close wipes the generator's key and what it has buffered, at once and not when it is collected.
+// Closing [Reader] does nothing.
 func (g *Generator) Close() error {
-	g.lock.Lock()
-	defer g.lock.Unlock()
-	if g != shared && !g.isClosed.Swap(true) {
+	if g != shared {
 		g.cleanup.Stop()
-		g.instance.Free()
+		g.close()
 	}
 	return nil
 }
 
+func (s *state) close() {
+	if s.reserves != nil {
+		s.reserves.close()
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if !s.isClosed {
+		s.instance.Free()
+	}
+	s.isClosed = true
+}
+
 // use runs one call of the library. The library refuses a second call on a seeded instance.
-func (g *Generator) use(call func(library.Instance) error) error {
+func (g *Generator) use(call func() error) error {
+	defer runtime.KeepAlive(g)
 	switch {
 	case g == shared:
 	case g.isSeeded:
@@ -78,17 +112,21 @@ func (g *Generator) use(call func(library.Instance) error) error {
 		g.lock.RLock()
 		defer g.lock.RUnlock()
 	}
-	if g.isClosed.Load() {
+	if g.isClosed {
 		return ErrClosed
 	}
-	return call(g.instance)
+	return call()
 }
 
-func (g *Generator) fill(out []byte) error {
-	if len(out) <= maxFromReserve && g.keepsBytes && !g.isClosed.Load() && g.takeReserved(out) {
-		return nil
+func (g *Generator) fill(out []byte) (err error) {
+	if g.reserves != nil && len(out) > 0 && len(out) <= library.MostFromReserve {
+		err = g.reserves.fill(&g.instance, out)
+		runtime.KeepAlive(g)
+	} else if g.usesSystem {
+		err = g.use(func() error { return library.SystemFill(out) })
+	} else {
+		err = g.use(func() error { return g.instance.Fill(out) })
 	}
-	err := g.use(func(instance library.Instance) error { return instance.Fill(out) })
 	if err != nil {
 		clear(out)
 	}
@@ -108,5 +146,5 @@ func (g *Generator) Skip(n uint64) error {
 	if !g.isSeeded {
 		return errors.New("fastrand: only a seeded generator can skip")
 	}
-	return g.use(func(instance library.Instance) error { return instance.Skip(n) })
+	return g.use(func() error { return g.instance.Skip(n) })
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-//go:build cgo
+//go:build linux && !android && cgo && !fastrand_system
 
 package fastrand
 
@@ -68,7 +68,7 @@ func TestEachBadOptionIsNamed(t *testing.T) {
 
 func TestPredictionResistanceKeepsNoBytes(t *testing.T) {
 	g := open(t, Options{PredictionResistance: true})
-	if g.Uint64(); g.reserves.Get() != nil {
+	if g.Uint64(); g.reserves != nil {
 		t.Error("it has a reserve")
 	}
 }

@@ -4,87 +4,71 @@ package fastrand
 
 import (
 	"runtime"
-	"syscall"
-	"unsafe"
+	"sync"
+	"sync/atomic"
 
 	"fastrand.example/fastrand/bindings/go/internal/library"
 )
 
-const (
-	// Beyond this, a call into C costs less than copying and wiping.
-	maxFromReserve = 512
-	reserveSize    = 7168
-
-	madvDontDump   = 16
-	madvWipeOnFork = 18
-)
-
-// A mapping of its own, which a core dump omits and a child of a fork finds all zeros.
-type reserveMemory struct {
-	// The first so many bytes are unused output. The rest are wiped.
-	unused int
-	bytes  [reserveSize]byte
+// A shard is a reserve and its lock, on cache lines of their own.
+type shard struct {
+	lock    sync.Mutex
+	reserve *library.Reserve // nil until it is first used
+	_       [112]byte
 }
 
-// A reserve spares small reads a call into C, which would cost as much as crypto/rand. One
-// goroutine holds it at a time.
-type reserve struct {
-	memory    *reserveMemory // nil where a fork would not wipe it
-	witnesses library.Witnesses
+// Reserves spare small reads a call into C, which would cost as much as crypto/rand.
+type reserves struct {
+	// Each can be reached, so that Close can wipe it.
+	shards []shard
+	// Only so that a processor keeps to one shard.
+	pool     sync.Pool
+	lastUsed atomic.Uint32
+	isClosed atomic.Bool
 }
 
-func releaseMemory(mapping []byte) {
-	clear(mapping)
-	syscall.Munmap(mapping)
+func newReserves() *reserves {
+	return &reserves{shards: make([]shard, runtime.NumCPU())}
 }
 
-func newReserve() *reserve {
-	r := new(reserve)
-	mapping, err := syscall.Mmap(-1, 0, int(unsafe.Sizeof(*r.memory)),
-		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
-	if err != nil {
-		return r
+func (r *reserves) fill(instance *library.Instance, out []byte) error {
+	s, ok := r.pool.Get().(*shard)
+	if !ok || !s.lock.TryLock() {
+		s = &r.shards[r.lastUsed.Add(1)%uint32(len(r.shards))]
+		s.lock.Lock()
 	}
-	runtime.AddCleanup(r, releaseMemory, mapping)
-	if syscall.Madvise(mapping, madvWipeOnFork) == nil && syscall.Madvise(mapping, madvDontDump) == nil {
-		r.memory = (*reserveMemory)(unsafe.Pointer(unsafe.SliceData(mapping)))
+	var err error
+	if s.reserve == nil || !s.reserve.Take(out) {
+		err = r.fillSlowly(s, instance, out)
 	}
-	return r
+	s.lock.Unlock()
+	r.pool.Put(s)
+	return err
 }
 
-// The witnesses are asked after the copy, so a clone at any earlier moment voids the bytes.
-func (r *reserve) take(out []byte) bool {
-	memory := r.memory
-	if len(out) > memory.unused || len(out) == 0 {
-		return false
+func (r *reserves) fillSlowly(s *shard, instance *library.Instance, out []byte) error {
+	if r.isClosed.Load() {
+		return ErrClosed
 	}
-	memory.unused -= len(out)
-	taken := memory.bytes[memory.unused:][:len(out)]
-	copy(out, taken)
-	clear(taken)
-	return r.witnesses.AreUnchanged()
+	if s.reserve == nil {
+		s.reserve = instance.NewReserve()
+	}
+	if s.reserve == nil {
+		return instance.Fill(out)
+	}
+	return s.reserve.Fill(out)
 }
 
-func (r *reserve) refill(g *Generator) bool {
-	err := g.use(func(instance library.Instance) error {
-		return instance.FillWitnessed(r.memory.bytes[:], &r.witnesses)
-	})
-	if err != nil {
-		clear(r.memory.bytes[:r.memory.unused])
-		r.memory.unused = 0
-		return false
+// Once this returns, no shard uses the instance.
+func (r *reserves) close() {
+	r.isClosed.Store(true)
+	for i := range r.shards {
+		s := &r.shards[i]
+		s.lock.Lock()
+		if s.reserve != nil {
+			s.reserve.Free()
+			s.reserve = nil
+		}
+		s.lock.Unlock()
 	}
-	r.memory.unused = reserveSize
-	return true
-}
-
-// After false, out holds nothing of use.
-func (g *Generator) takeReserved(out []byte) bool {
-	r, ok := g.reserves.Get().(*reserve)
-	if !ok {
-		r = newReserve()
-	}
-	taken := r.memory != nil && (r.take(out) || len(out) > 0 && r.refill(g) && r.take(out))
-	g.reserves.Put(r)
-	return taken
 }

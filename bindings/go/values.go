@@ -6,8 +6,9 @@ package fastrand
 
 import (
 	"encoding/binary"
-
-	"fastrand.example/fastrand/bindings/go/internal/library"
+	"math/bits"
+	"slices"
+	"unsafe"
 )
 
 const (
@@ -39,9 +40,17 @@ func (g *Generator) Uint64() uint64 {
 
 // Below returns an unbiased number from 0 to bound-1, as "fastrand int" does. A bound of 0 gives 0.
 func (g *Generator) Below(bound uint64) uint64 {
-	var out [1]uint64
-	must(g.FillBelow(out[:], bound))
-	return out[0]
+	for {
+		if picked, ok := pick(g.Uint64(), bound); ok {
+			return picked
+		}
+	}
+}
+
+// Lemire's method. Fewer words are rejected than the bound, so the division is rare.
+func pick(word, bound uint64) (picked uint64, ok bool) {
+	picked, rest := bits.Mul64(word, bound)
+	return picked, rest >= bound || rest >= -bound%bound
 }
 
 // Shuffle puts n elements in one of their orders, as "fastrand shuffle" does.
@@ -51,17 +60,52 @@ func (g *Generator) Shuffle(n int, swap func(i, j int)) {
 	}
 }
 
+// An array is drawn in pieces that are converted while they are in the cache.
+const wordsAPiece = 8192
+
+func bytesOf[T uint64 | float64 | [16]byte](items []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(items[0])))
+}
+
 // FillBelow fills out as so many calls of [Generator.Below] would.
 func (g *Generator) FillBelow(out []uint64, bound uint64) error {
-	return g.use(func(instance library.Instance) error { return instance.FillBelow(out, bound) })
+	for kept := 0; kept < len(out); {
+		drawn := bytesOf(out[kept:min(len(out), kept+wordsAPiece)])
+		if err := g.fill(drawn); err != nil {
+			clear(out)
+			return err
+		}
+		for ; len(drawn) >= 8; drawn = drawn[8:] {
+			if picked, ok := pick(binary.LittleEndian.Uint64(drawn), bound); ok {
+				out[kept] = picked
+				kept++
+			}
+		}
+	}
+	return nil
 }
 
 // FillFloat64 fills out with multiples of 2⁻⁵³ in [0, 1), as "fastrand float" does.
 func (g *Generator) FillFloat64(out []float64) error {
-	return g.use(func(instance library.Instance) error { return instance.FillFloat64(out) })
+	for piece := range slices.Chunk(out, wordsAPiece) {
+		if err := g.fill(bytesOf(piece)); err != nil {
+			clear(out)
+			return err
+		}
+		for i := range piece {
+			piece[i] = float64(int64(binary.LittleEndian.Uint64(bytesOf(piece[i:i+1]))>>11)) * 0x1p-53
+		}
+	}
+	return nil
 }
 
 // FillUUID4 fills out with the bytes of version 4 UUIDs, as "fastrand uuid" does.
 func (g *Generator) FillUUID4(out [][16]byte) error {
-	return g.use(func(instance library.Instance) error { return instance.FillUUID4(out) })
+	if err := g.fill(bytesOf(out)); err != nil {
+		return err
+	}
+	for i := range out {
+		out[i][6], out[i][8] = out[i][6]&0x0f|0x40, out[i][8]&0x3f|0x80
+	}
+	return nil
 }

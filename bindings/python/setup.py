@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import sysconfig
 from glob import glob
 from pathlib import Path
@@ -26,20 +27,22 @@ def library_flags() -> list[str]:
     return [line for line in lines if line.startswith("-")] + list(filter(is_accepted, optional))
 
 
-native = Extension(
-    "libfastrand._native",
-    ["library/amalgamation.c", *sorted(glob("native/*.c"))],
-    include_dirs=["library", "library/include"],
-    define_macros=[("_GNU_SOURCE", "1")],
-    extra_compile_args=[*library_flags(), "-g0", "-pthread", "-fvisibility=hidden"],
-    extra_link_args=["-pthread", "-Wl,--version-script=native/exports.map,-z,now,-z,relro"],
-    py_limited_api=STABLE_ABI,
-)
+def extension() -> Extension:
+    return Extension(
+        "libfastrand._native",
+        ["library/amalgamation.c", *sorted(glob("native/*.c"))],
+        include_dirs=["library", "library/include"],
+        define_macros=[("_GNU_SOURCE", "1")],
+        extra_compile_args=[*library_flags(), "-g0", "-pthread", "-fvisibility=hidden"],
+        extra_link_args=["-pthread", "-Wl,--version-script=native/exports.map,-z,now,-z,relro"],
+        py_limited_api=STABLE_ABI,
+    )
 
 # Nothing is built among the sources, where a later build for another Python would pick it up.
 with TemporaryDirectory() as scratch:
     setup(
-        ext_modules=[native],
+        # Elsewhere libfastrand/_native.py stands in for it.
+        ext_modules=[extension()] if sys.platform == "linux" else [],
         options={
             "build": {"build_base": scratch},
             "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},

@@ -16,9 +16,12 @@ fn symbol_prefix(out: &Path) -> Option<String> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
-        return Err("libfastrand runs only on Linux".into());
+    if env::var("CARGO_CFG_TARGET_OS")? != "linux"
+        || env::var_os("CARGO_CFG_LIBFASTRAND_SYSTEM").is_some()
+    {
+        return Ok(());
     }
+    println!("cargo::rustc-cfg=has_library");
     println!("cargo::rerun-if-changed=c");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let prefix = symbol_prefix(&out).ok_or("OUT_DIR is not in a named folder")?;

@@ -4,11 +4,15 @@
  * in the cache. No more is drawn than single calls would draw, so seeded results are the same.
  */
 #include <endian.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include "core/primitives.h"
 #include "core/generator.h"
 #include "fastrand.h"
 #include "lib/draw/registers.h"
+#include "lib/seed/processor.h"
 #include "pick.h"
 
 /* The bits of the double 1.0. One less is the double 1 - 2^-53. */
@@ -40,11 +44,37 @@ static int fill_array(struct fastrand_rng *rng, void *out, size_t count, size_t 
 	return err;
 }
 
+#ifdef __x86_64__
+/*
+ * For a bound of 32 bits. A rejected word's product has 32 zero bits above its lowest 32, so this
+ * stops before any four words that have such a one, and returns where.
+ */
+__attribute__((__target__("avx2"))) static u64 *pick_small_avx2(u64 *word, const u64 *end, u32 bound)
+{
+	const __m256i bounds = _mm256_set1_epi64x(bound), zeros = _mm256_setzero_si256();
+
+	for (; end - word >= 4; word += 4) {
+		__m256i words = _mm256_loadu_si256((const __m256i *)word);
+		__m256i top = _mm256_add_epi64(_mm256_mul_epu32(_mm256_srli_epi64(words, 32), bounds),
+					       _mm256_srli_epi64(_mm256_mul_epu32(words, bounds), 32));
+
+		if (_mm256_movemask_epi8(_mm256_cmpeq_epi32(top, zeros)) & 0x0f0f0f0f)
+			break;
+		_mm256_storeu_si256((__m256i *)word, _mm256_srli_epi64(top, 32));
+	}
+	return word;
+}
+#endif
+
 static size_t pick_below(void *elements, size_t count, u64 bound)
 {
 	u64 *word = elements, *end = word + count, *kept, low, high;
 	u64 rejected = bound ? fr_rejected_words(bound) : 0;
 
+#ifdef __x86_64__
+	if (count >= 4 && bound <= UINT32_MAX && fr_features() & FR_CPU_AVX2)
+		word = pick_small_avx2(word, end, (u32)bound);
+#endif
 	/* With most bounds no word is rejected, and each result takes the place of its word. */
 	for (; word != end; word++) {
 		high = fr_multiply(le64toh(*word), bound, &low);
@@ -81,7 +111,7 @@ FR_INLINE void make_double(u8 *element)
 	memcpy(element, &above_one, sizeof(above_one));
 }
 
-static size_t make_doubles(void *elements, size_t count, u64 bound FR_UNUSED)
+FR_INLINE size_t convert_doubles(void *elements, size_t count)
 {
 	u8 *element = elements;
 	size_t left = count;
@@ -94,6 +124,22 @@ static size_t make_doubles(void *elements, size_t count, u64 bound FR_UNUSED)
 	for (; left; left--, element += sizeof(double))
 		make_double(element);
 	return count;
+}
+
+#ifdef __x86_64__
+__attribute__((__target__("avx2"))) static size_t make_doubles_avx2(void *elements, size_t count)
+{
+	return convert_doubles(elements, count);
+}
+#endif
+
+static size_t make_doubles(void *elements, size_t count, u64 bound FR_UNUSED)
+{
+#ifdef __x86_64__
+	if (fr_features() & FR_CPU_AVX2)
+		return make_doubles_avx2(elements, count);
+#endif
+	return convert_doubles(elements, count);
 }
 
 static size_t mark_uuids(void *elements, size_t count, u64 bound FR_UNUSED)

@@ -36,11 +36,10 @@ static void free_instance(struct instance *instance)
 		free(instance);
 }
 
-static struct fastrand_rng *create_instance(const struct fastrand_options *options,
-					    const struct fr_settings *settings)
+/* A seeded one has yet to be started. */
+static struct fastrand_rng *create_instance(const struct fr_settings *settings,
+					    struct fr_span personalization)
 {
-	struct fr_span personalization = { options->personalization, options->personalization_len };
-	struct fr_span seed = { options->seed, options->seed_len };
 	size_t kept = settings->seeded ? 0 : personalization.len;
 	struct instance *instance = allocate_instance(sizeof(*instance) + kept, settings->sources.flags);
 	u8 *memory;
@@ -59,12 +58,23 @@ static struct fastrand_rng *create_instance(const struct fastrand_options *optio
 		instance->rng.owner = FR_LOCKED_FOR_EVER;
 	else
 		instance->rng.state = fr_state_in(memory, settings->buffer_size);
-	if (!err && settings->seeded)
-		err = fr_seeded_start(&instance->rng, seed, personalization);
 	/* Where a fork cannot wipe it, the instance does without a state. */
 	if (!err || err == -ENOTSUP)
 		return &instance->rng;
 	free_instance(instance);
+	return NULL;
+}
+
+static struct fastrand_rng *start_instance(const struct fastrand_options *options,
+					   const struct fr_settings *settings)
+{
+	struct fr_span personalization = { options->personalization, options->personalization_len };
+	struct fr_span seed = { options->seed, options->seed_len };
+	struct fastrand_rng *rng = create_instance(settings, personalization);
+
+	if (!rng || !settings->seeded || !fr_seeded_start(rng, seed, personalization))
+		return rng;
+	free_instance((struct instance *)rng);
 	return NULL;
 }
 
@@ -76,12 +86,24 @@ int fastrand_rng_new(struct fastrand_rng **rng, const struct fastrand_options *g
 	int saved_errno = errno;
 	int err = fr_read_options(given, &options, &settings, error, error_size);
 
-	*rng = err ? NULL : create_instance(&options, &settings);
+	*rng = err ? NULL : start_instance(&options, &settings);
 	fr_announce_write(rng, sizeof(void *));
 	if (!err && !*rng)
 		err = fr_refuse(-ENOMEM, error, error_size, "%s", fastrand_strerror(-ENOMEM));
 	errno = saved_errno;
 	return err;
+}
+
+int fastrand_rng_copy(struct fastrand_rng **copy, const struct fastrand_rng *rng)
+{
+	int saved_errno = errno;
+
+	*copy = rng ? create_instance(rng->settings, rng->settings->personalization) : NULL;
+	if (fr_is_seeded_instance(*copy))
+		fr_seeded_copy(*copy, rng);
+	fr_announce_write(copy, sizeof(void *));
+	errno = saved_errno;
+	return rng && !*copy ? -ENOMEM : 0;
 }
 
 void fastrand_rng_free(struct fastrand_rng *rng)

@@ -8,6 +8,8 @@
 
 /* Enough swaps at once for their cache misses to overlap. */
 #define SHUFFLE_BATCH 32
+#define CACHED_SIZE 65536
+#define MOST_FOR_PAIRS (1U << 30)
 
 FR_LEAVES_NO_TRACE void fastrand_rng_bits(struct fastrand_rng *rng, void *out, size_t count)
 {
@@ -172,27 +174,44 @@ FR_INLINE void swap(u8 *a, u8 *b, size_t size)
 		swap_piece(a, b, 1);
 }
 
-/* Fisher and Yates, from the top. A batch never draws a word that one swap at a time would not. */
-FR_INLINE void shuffle(struct fastrand_rng *rng, u8 *base, size_t count, size_t size)
+/*
+ * Fisher and Yates, from the top. A batch never draws a word that one swap at a time would not.
+ * With @pairs, one pick below count * (count - 1) gives two places.
+ */
+FR_INLINE void shuffle_with(struct fastrand_rng *rng, u8 *base, size_t count, size_t size, bool pairs)
 {
-	u64 batch[SHUFFLE_BATCH];
+	bool is_large = count * size > CACHED_SIZE;
+	u64 words[SHUFFLE_BATCH], places[2 * SHUFFLE_BATCH];
 
 	while (count > 1) {
-		size_t words = fr_min(count - 1, SHUFFLE_BATCH), picks = 0;
+		size_t drawn = fr_min(pairs ? count / 2 : count - 1, SHUFFLE_BATCH), picks = 0;
 
-		fastrand_rng_bytes(rng, batch, words * sizeof(*batch));
-		for (size_t i = 0; i < words; i++) {
-			u64 word = le64toh(batch[i]);
+		fastrand_rng_bytes(rng, words, drawn * sizeof(*words));
+		for (size_t i = 0; i < drawn; i++) {
+			u64 word = le64toh(words[i]), left = count - picks, rest;
 
-			if (fr_is_rejected(word, count - picks))
+			if (fr_is_rejected(word, pairs ? left * (left - 1) : left))
 				continue;
-			batch[picks] = fr_high_product(word, count - picks);
-			__builtin_prefetch(base + batch[picks++] * size, 1);
+			places[picks++] = fr_multiply(word, left, &rest);
+			if (pairs)
+				places[picks++] = fr_high_product(rest, left - 1);
 		}
+		for (size_t i = 0; is_large && i < picks; i++)
+			__builtin_prefetch(base + places[i] * size, 1);
 		for (size_t i = 0; i < picks; i++)
-			swap(base + --count * size, base + batch[i] * size, size);
+			swap(base + --count * size, base + places[i] * size, size);
 	}
-	fr_wipe(batch, sizeof(batch));
+	fr_wipe(words, sizeof(words));
+	fr_wipe(places, sizeof(places));
+}
+
+/* The seeded stream's format takes a word for each place. */
+FR_INLINE void shuffle(struct fastrand_rng *rng, u8 *base, size_t count, size_t size)
+{
+	if (fr_is_seeded_instance(rng) || count > MOST_FOR_PAIRS)
+		shuffle_with(rng, base, count, size, false);
+	else
+		shuffle_with(rng, base, count, size, true);
 }
 
 FR_LEAVES_NO_TRACE void fastrand_rng_shuffle(struct fastrand_rng *rng, void *base, size_t count,

@@ -36,19 +36,44 @@ static u64 next_stamp(struct fastrand_rng *rng, u64 unix_ms, u64 random)
 	return next;
 }
 
-FR_LEAVES_NO_TRACE void fastrand_rng_uuid7(struct fastrand_rng *rng,
-					   uint8_t uuid[FASTRAND_UUID_SIZE])
+FR_INLINE int make_uuid7(struct fastrand_rng *rng, u8 uuid[FASTRAND_UUID_SIZE])
 {
 	u64 stamp, fresh, now;
-	int err = fr_read_real_time_ns(&now);
+	int err = fr_read_real_time_ns(&now) ?: fr_fill(rng, uuid, FASTRAND_UUID_SIZE);
 
 	if (err)
-		fr_abort_for(err);
-	fr_draw(rng, uuid, FASTRAND_UUID_SIZE);
+		return err;
 	stamp = next_stamp(rng ? rng : fr_thread_rng(), now / 1000000, fr_load_be64(uuid));
 	fresh = low_bits(fr_load_be64(uuid + 8), FRESH_BITS);
 	fr_store_be64(uuid, stamp >> COUNTER_BITS << 16 | 0x7000 | low_bits(stamp >> 8, 12));
 	fr_store_be64(uuid + 8, 1ULL << 63 | low_bits(stamp, 8) << FRESH_BITS | fresh);
+	return 0;
+}
+
+FR_LEAVES_NO_TRACE int fastrand_rng_fill_uuid7(struct fastrand_rng *rng, void *uuids, size_t count)
+{
+	int err = 0;
+
+	if (count && (!uuids || count > SIZE_MAX / FASTRAND_UUID_SIZE))
+		return -EINVAL;
+	for (size_t i = 0; i < count && !err; i++)
+		err = make_uuid7(rng, (u8 *)uuids + i * FASTRAND_UUID_SIZE);
+	if (err)
+		fr_wipe(uuids, count * FASTRAND_UUID_SIZE);
+	return err;
+}
+
+int fastrand_fill_uuid7(void *uuids, size_t count)
+{
+	return fastrand_rng_fill_uuid7(NULL, uuids, count);
+}
+
+void fastrand_rng_uuid7(struct fastrand_rng *rng, uint8_t uuid[FASTRAND_UUID_SIZE])
+{
+	int err = fastrand_rng_fill_uuid7(rng, uuid, 1);
+
+	if (err)
+		fr_abort_for(err);
 }
 
 void fastrand_uuid7(uint8_t uuid[FASTRAND_UUID_SIZE])

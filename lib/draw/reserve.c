@@ -145,18 +145,19 @@ FR_LEAVES_NO_TRACE int fastrand_reserve_fill(struct fastrand_reserve *head, void
 
 	if (!len || !out)
 		return len ? -EINVAL : 0;
+	if (len <= left && len <= MOST_FROM_RESERVE) {
+		fr_move_small(out, head->next, len);
+		fr_barrier();
+		if (fastrand_internal_holds(head)) {
+			head->next += len;
+			fr_announce_write(out, len);
+			return 0;
+		}
+	}
 	if (fr_is_seeded_instance(reserve->source))
 		return read_seeded(reserve, out, len);
 	if (len > MOST_FROM_RESERVE)
 		return fastrand_rng_fill(reserve->source, out, len);
-	if (len <= left) {
-		fr_move_small(out, head->next, len);
-		fr_barrier();
-		if (fastrand_internal_reserve_holds(head)) {
-			head->next += len;
-			return 0;
-		}
-	}
 	if (left)
 		fr_wipe(head->next, left);
 	head->next = head->end;

@@ -48,6 +48,13 @@ static int request_whole(struct fr_generator *generator, u8 *out)
 		     fr_generator_skip(generator, FR_MAX_REQUEST);
 }
 
+static size_t unused_size(const struct fr_state *state)
+{
+	const struct fastrand_reserve *reserve = state->lent_to;
+
+	return reserve ? (size_t)(reserve->end - reserve->next) : fr_available(state);
+}
+
 void fr_seeded_lend(struct fr_state *state, struct fastrand_reserve *reserve)
 {
 	reserve->next = fr_unused_bytes(state, fr_available(state));
@@ -62,9 +69,24 @@ void fr_seeded_take_back(struct fr_state *state)
 
 	if (!reserve)
 		return;
-	fr_set_available(state, reserve->end - reserve->next);
+	fr_set_available(state, unused_size(state));
 	reserve->next = reserve->end = NULL;
 	state->lent_to = NULL;
+}
+
+void fr_seeded_copy(struct fastrand_rng *copy, const struct fastrand_rng *original)
+{
+	struct fr_state *from = original->state, *to = copy->state;
+	size_t available = unused_size(from);
+
+	fr_state_reset(to, copy->settings);
+	memcpy(fr_unused_bytes(to, available), fr_unused_bytes(from, available), available);
+	fr_set_available(to, available);
+	to->generator = from->generator;
+	to->epoch = from->epoch;
+	to->seeds = from->seeds;
+	copy->last_uuid7 = original->last_uuid7;
+	fr_clear_registers();
 }
 
 int fr_seeded_read(struct fr_state *state, u8 *out, u64 len)
@@ -100,4 +122,9 @@ int fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len)
 		return -EINVAL;
 	err = fr_call_begin(&call, rng, fr_frame());
 	return fr_call_end(&call, err ? err : fr_seeded_read(call.state, NULL, len));
+}
+
+uint64_t fastrand_rng_tell(const struct fastrand_rng *rng)
+{
+	return fr_is_seeded_instance(rng) ? rng->state->generator.bytes - unused_size(rng->state) : 0;
 }

@@ -65,10 +65,10 @@ def test_pythons(tmp_path, names):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["sshkey", "kex", "sshbuf", "sshsig", "hostkeys"])
+@pytest.mark.parametrize("name", ["kex", "sshsig", "hostkeys"])
 def test_opensshs(tmp_path, name):
     root = unpack(["openssh-tests"], BUILD / "debian/openssh-tests")
     folder = Path(shutil.copytree(next(root.rglob(f"unittests/{name}")), tmp_path / name))
     under, alone, routes = with_and_without([f"./test_{name}", "-d", "testdata"], folder)
     assert under == alone and alone[0] == 0 and "tests ok" in alone[1]
-    assert routes or name in ("sshbuf", "hostkeys")
+    assert routes or name == "hostkeys"

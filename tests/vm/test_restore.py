@@ -8,7 +8,7 @@ import pytest
 from tests.vm.cloning import NO_RANDOM_INSTRUCTION, boot_for_cloning, shared_in_bursts
 from tests.vm.helpers import SYSFS, image_with, load, need_x86, number, shown
 from tests.vm.targets import TARGETS
-from tools.guest.clonecheck import CLONECHECK, check_clones
+from tools.guest.clonecheck import add_clonecheck, check_clones
 from tools.guest.clones import VMCLOCK, VMGENID, Drawer, find_shared_draws
 from tools.paths import BUILD
 
@@ -127,6 +127,7 @@ class TestWithNoWitness:
         target = TARGETS["6.12"]
         image = image_with(target, "bursts")
         image.add_program(BUILD / "fastrand")
+        image.add_program("setpriv")
         with target.boot(image, cpus=1, cpu_features=NO_RANDOM_INSTRUCTION, memory_mib=256) as guest:
             yield guest
 
@@ -138,7 +139,7 @@ class TestWithNoWitness:
             ("fastrand reseed --clone --entropy-file /dev/null", "/dev/null is empty"),
             ("fastrand reseed --clone --entropy-file /none", "cannot open /none"),
             ("fastrand reseed --clone --entropy-file /tmp", "cannot read /tmp"),
-            ("echo bytes | su user -c 'fastrand reseed --clone'", "needs CAP_SYS_ADMIN"),
+            ("echo bytes | /usr/bin/setpriv --reuid=1000 fastrand reseed --clone", "needs CAP_SYS_ADMIN"),
         ],
     )
     def test_the_command_names_what_it_lacks(self, guest, command, cause):
@@ -171,7 +172,7 @@ class TestWithNoWitness:
 def test_clonecheck_tells_a_protected_machine_from_another():
     target = TARGETS["6.12"]
     image = target.image()
-    image.add_program(CLONECHECK)
+    add_clonecheck(image)
     with target.boot(image, qemu_arguments=VMCLOCK, cpus=1, memory_mib=256) as guest:
         alone = check_clones(guest)
         assert alone["getrandom"] != "never" and "/dev/fastrand" not in alone

@@ -4,16 +4,23 @@ import base64
 import re
 import subprocess
 
+from tools.guest.image import Image
 from tools.guest.machine import Guest
 from tools.paths import BUILD
 
 CLONECHECK = BUILD / "fastrand-clonecheck"
 START = """
     rm -f /tmp/log /tmp/started
-    su user -c 'exec fastrand-clonecheck record /tmp/log' 2>/tmp/started &
+    /usr/bin/setpriv --reuid=1000 fastrand-clonecheck record /tmp/log 2>/tmp/started &
+    echo $! >/tmp/pid
     until [ -s /tmp/started ]; do usleep 10000; done
 """
-STOP = "killall fastrand-clonecheck; while pidof -s fastrand-clonecheck >/dev/null; do usleep 10000; done"
+STOP = "pid=$(cat /tmp/pid); kill $pid; while [ -e /proc/$pid/exe ]; do usleep 10000; done"
+
+
+def add_clonecheck(image: Image) -> None:
+    image.add_program(CLONECHECK)
+    image.add_program("setpriv")
 
 
 def check_clones(guest: Guest, milliseconds: int = 500) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """random.Random on the library."""
 
 import random
-import string
 from functools import lru_cache
 from operator import index
 from typing import Any, SupportsIndex
@@ -11,10 +10,16 @@ from . import _native
 from ._recipe import Recipe, Seed, Text, encode_seed, encode_text
 
 NANOID_LENGTH = 21
-URL_SAFE = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
 STATE_TAG = "libfastrand 1"
+EMPTY_SEED = b"\0empty"
 
 prepare_alphabet = lru_cache(_native.alphabet)
+
+
+def encode_any_seed(seed: Seed | None) -> bytes | None:
+    """random.Random takes an empty seed, which the library refuses."""
+    encoded = encode_seed(seed)
+    return EMPTY_SEED if encoded == b"" else encoded
 
 
 class Random(random.Random):
@@ -26,11 +31,26 @@ class Random(random.Random):
 
     __module__ = "libfastrand"
 
+    # For a subclass that does not call __init__.
+    _takes_seeds = False
+    _recipe = Recipe(None, None, b"")
+    _stream = _recipe.open()
+    gauss_next = None
+
     def __init__(
-        self, seed: Seed | None = None, *, algorithm: str | None = None, personalization: Text = b""
+        self,
+        seed: Seed | None = None,
+        *,
+        x: Seed | None = None,
+        algorithm: str | None = None,
+        personalization: Text = b"",
     ) -> None:
+        """`x` is random.Random's name for the seed."""
+        if seed is not None and x is not None:
+            raise TypeError("seed and x are one argument")
+        seed = x if seed is None else seed
         self._takes_seeds = seed is not None
-        self._start(Recipe(encode_seed(seed), algorithm, encode_text(personalization)))
+        self._start(Recipe(encode_any_seed(seed), algorithm, encode_text(personalization)))
 
     def _start(self, recipe: Recipe, position: int = 0) -> None:
         self._stream, self._recipe = recipe.open(position), recipe
@@ -38,7 +58,7 @@ class Random(random.Random):
     def seed(self, a: Seed | None = None, version: int = 2) -> None:  # type: ignore[override]
         """Start again from a seed. Ignored by a generator made without one, so it stays secret."""
         if self._takes_seeds:
-            self._start(self._recipe._replace(seed=encode_seed(a)))
+            self._start(self._recipe._replace(seed=encode_any_seed(a)))
 
     def getstate(self) -> tuple[Any, ...]:
         """Return the state of a seeded generator. It holds the seed."""
@@ -95,12 +115,7 @@ class Random(random.Random):
 
     def nanoid(self, length: SupportsIndex = NANOID_LENGTH, alphabet: str | None = None) -> str:
         """As libfastrand.nanoid, from this generator."""
-        if index(length) < 0:
-            raise ValueError("length must not be negative")
-        alphabet = URL_SAFE if alphabet is None else alphabet
-        prepare_alphabet(alphabet)
-        word_size = 1 if len(alphabet) <= 256 else 4
-        return "".join(alphabet[self._pick(len(alphabet), word_size)] for _ in range(length))
+        return self._stream.nanoid(length, None if alphabet is None else prepare_alphabet(alphabet))
 
     def token_bytes(self, nbytes: SupportsIndex | None = None) -> bytes:
         """As libfastrand.token_bytes, from this generator."""
@@ -139,7 +154,7 @@ class Random(random.Random):
         self._stream.fill_uuid4(buffer)
 
 
-class SystemRandom(Random):
+class SystemRandom(Random, random.SystemRandom):  # type: ignore[misc]
     """As secrets.SystemRandom: a Random that ignores even the seed that it is made with."""
 
     __module__ = "libfastrand"

@@ -20,7 +20,7 @@ static int start_module(PyObject *module)
 		return -1;
 	Py_DECREF(feed_type);
 	state->stream_type = add_type(module, &stream_spec);
-	if (!state->stream_type || !prepare_uuids(state) || !watch_forks())
+	if (!state->stream_type || !prepare_tokens(module) || !prepare_uuids(state) || !watch_forks())
 		return -1;
 	return PyModule_AddStringConstant(module, "version", fastrand_version());
 }
@@ -30,6 +30,7 @@ static int visit_module(PyObject *module, visitproc visit, void *arg)
 	struct module_state *state = PyModule_GetState(module);
 
 	Py_VISIT(state->stream_type);
+	Py_VISIT(state->package);
 	Py_VISIT(state->uuid_type);
 	Py_VISIT(state->unknown_safety);
 	return 0;
@@ -40,6 +41,8 @@ static void free_module(void *module)
 	struct module_state *state = PyModule_GetState(module);
 
 	Py_XDECREF(state->stream_type);
+	Py_XDECREF(state->package);
+	Py_XDECREF(state->default_entropy_name);
 	Py_XDECREF(state->uuid_type);
 	Py_XDECREF(state->int_name);
 	Py_XDECREF(state->is_safe_name);
@@ -54,11 +57,14 @@ static PyMethodDef functions[] = {
 	  "uuid7($self, /)\n--\n\nReturn a time-ordered uuid.UUID, greater than any before it." },
 	{ "alphabet", make_alphabet, METH_VARARGS,
 	  "Check an alphabet, and prepare it for nanoid." },
-	{ "nanoid", make_nanoid, METH_VARARGS, "Return a NanoID of a length and an alphabet." },
 	{ 0 },
 };
 
+/* Python 3.12's Py_mod_multiple_interpreters, with Py_MOD_PER_INTERPRETER_GIL_SUPPORTED. */
+#define OWN_GIL_SLOT { 3, (void *)2 }
+
 static PyModuleDef_Slot slots[] = {
+	OWN_GIL_SLOT,
 	{ Py_mod_exec, start_module },
 #ifdef Py_GIL_DISABLED
 	{ Py_mod_gil, Py_MOD_GIL_NOT_USED },
@@ -80,5 +86,8 @@ PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void)
 {
+	/* 3.11 would refuse that slot. */
+	if (Py_Version < 0x030c0000)
+		definition.m_slots = slots + 1;
 	return PyModuleDef_Init(&definition);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The extension libfastrand._native. Only feed.c keeps random bytes between calls; the rest has the
+ * The extension libfastrand._native. It keeps no random bytes of its own, so it has the
  * library's safety across threads, forks and clones.
  *
  * Each call that draws is both a function of the module and a method of Stream. The function draws
@@ -27,9 +27,7 @@
 struct source {
 	struct fastrand_rng *rng;
 	bool is_seeded;
-	/* The rest is for a seeded one. The bytes drawn so far, which with the seed are its state. */
-	uint64_t position;
-	/* 0, or the number of the process in which a call is using it. */
+	/* Of a seeded one: 0, or the number of the process in which a call is using it. */
 	atomic_ulong holder;
 };
 
@@ -41,6 +39,8 @@ struct stream {
 /* Each interpreter has its own. */
 struct module_state {
 	PyObject *stream_type;
+	/* Where a program may set DEFAULT_ENTROPY, as in `secrets`. */
+	PyObject *package, *default_entropy_name;
 	/* What it takes to make a uuid.UUID without running its constructor. */
 	PyObject *uuid_type, *int_name, *is_safe_name, *unknown_safety, *from_bytes;
 	/* Shared by all threads, since only the UUIDs of one generator rise strictly. */
@@ -72,14 +72,6 @@ static inline struct source *source_of(PyObject *self)
 	return PyModule_CheckExact(self) ? &threads_generator : &((struct stream *)self)->source;
 }
 
-/* For a filler, which holds the lock. Threads share an unseeded source, so that is never written. */
-static inline int count_drawn(struct source *source, size_t len, int err)
-{
-	if (source->is_seeded && !err)
-		source->position += len;
-	return err;
-}
-
 /* stream.c */
 extern PyType_Spec stream_spec;
 
@@ -88,6 +80,7 @@ typedef PyObject *keyword_call(PyObject *self, PyObject *const *args, Py_ssize_t
 			       PyObject *names);
 typedef PyObject *plain_call(PyObject *self, PyObject *argument);
 keyword_call token_bytes, token_hex, token_urlsafe;
+bool prepare_tokens(PyObject *module);
 plain_call make_alphabet, make_nanoid;
 
 /* uuids.c */
@@ -116,6 +109,7 @@ extern PyType_Spec feed_spec;
 	TOKEN_CALL(token_bytes, "Return nbytes random bytes, or 32."),                             \
 	TOKEN_CALL(token_hex, "Return nbytes random bytes, or 32, in hexadecimal."),               \
 	TOKEN_CALL(token_urlsafe, "Return nbytes random bytes, or 32, in URL-safe Base64."),       \
+	{ "nanoid", make_nanoid, METH_VARARGS, "Return a NanoID of a length and an alphabet." }, \
 	{ "uuid4", make_uuid4, METH_NOARGS, "uuid4($self, /)\n--\n\nReturn a random uuid.UUID." }, \
 	{ "uuid4_str", make_uuid4_str, METH_NOARGS,                                                \
 	  "uuid4_str($self, /)\n--\n\nReturn str(uuid4()), without making the object." },          \

@@ -87,5 +87,5 @@ bool draw(struct source *source, filler *fill, void *out, size_t len, const void
 
 int fill_bytes(struct source *source, void *out, size_t len, const void *Py_UNUSED(argument))
 {
-	return count_drawn(source, len, fastrand_rng_fill(source->rng, out, len));
+	return fastrand_rng_fill(source->rng, out, len);
 }

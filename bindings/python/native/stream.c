@@ -24,12 +24,12 @@ static bool open_instance(struct source *source, const struct fastrand_options *
 
 static bool skip_to(struct source *source, uint64_t position)
 {
-	while (source->is_seeded && source->position < position) {
-		uint64_t step = Py_MIN(position - source->position, SKIP_STEP);
+	while (source->is_seeded && position) {
+		uint64_t step = Py_MIN(position, SKIP_STEP);
 
-		if (!succeeded(count_drawn(source, step, fastrand_rng_skip(source->rng, step))) ||
-		    PyErr_CheckSignals())
+		if (!succeeded(fastrand_rng_skip(source->rng, step)) || PyErr_CheckSignals())
 			return false;
+		position -= step;
 	}
 	return true;
 }
@@ -72,7 +72,7 @@ static PyObject *tell_position(PyObject *self, PyObject *Py_UNUSED(argument))
 
 	if (!lock_source(source))
 		return NULL;
-	position = source->position;
+	position = fastrand_rng_tell(source->rng);
 	unlock_source(source);
 	return PyLong_FromUnsignedLongLong(position);
 }

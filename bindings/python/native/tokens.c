@@ -2,7 +2,6 @@
 /* The tokens of the secrets module, and NanoIDs. */
 #include "native.h"
 
-#define DEFAULT_TOKEN_BYTES 32
 #define ALPHABET_CAPSULE "libfastrand.alphabet"
 
 /* Each within one cache line, so the cache does not show which characters a secret holds. */
@@ -49,8 +48,29 @@ static Py_ssize_t parse_length(PyObject *number, const char *name)
 	return -1;
 }
 
+bool prepare_tokens(PyObject *module)
+{
+	struct module_state *state = PyModule_GetState(module);
+	PyObject *name = PyObject_GetAttrString(module, "__package__");
+
+	state->package = name ? PyImport_Import(name) : NULL;
+	Py_XDECREF(name);
+	if (state->package)
+		state->default_entropy_name = PyUnicode_InternFromString("DEFAULT_ENTROPY");
+	return state->default_entropy_name;
+}
+
+static Py_ssize_t default_nbytes(const struct module_state *state)
+{
+	PyObject *number = PyObject_GetAttr(state->package, state->default_entropy_name);
+	Py_ssize_t len = number ? parse_length(number, "DEFAULT_ENTROPY") : -1;
+
+	Py_XDECREF(number);
+	return len;
+}
+
 /* The stable ABI's parser wants a tuple, which costs as much to make as the token does. */
-static Py_ssize_t parse_nbytes(PyObject *const *args, Py_ssize_t count, PyObject *names)
+static Py_ssize_t parse_nbytes(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
 {
 	Py_ssize_t named = names ? PyTuple_Size(names) : 0;
 
@@ -60,13 +80,13 @@ static Py_ssize_t parse_nbytes(PyObject *const *args, Py_ssize_t count, PyObject
 		return -1;
 	}
 	if (!(count + named) || args[0] == Py_None)
-		return DEFAULT_TOKEN_BYTES;
+		return default_nbytes(state_of(self));
 	return parse_length(args[0], "nbytes");
 }
 
 PyObject *token_bytes(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
 {
-	Py_ssize_t len = parse_nbytes(args, count, names);
+	Py_ssize_t len = parse_nbytes(self, args, count, names);
 	PyObject *token = len < 0 ? NULL : PyBytes_FromStringAndSize(NULL, len);
 
 	if (token && !draw(source_of(self), fill_bytes, PyBytes_AsString(token), len, NULL))
@@ -78,7 +98,7 @@ PyObject *token_bytes(PyObject *self, PyObject *const *args, Py_ssize_t count, P
 
 PyObject *token_hex(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
 {
-	Py_ssize_t len = parse_nbytes(args, count, names);
+	Py_ssize_t len = parse_nbytes(self, args, count, names);
 	struct draft draft;
 	char *text;
 
@@ -98,7 +118,7 @@ PyObject *token_hex(PyObject *self, PyObject *const *args, Py_ssize_t count, PyO
 
 PyObject *token_urlsafe(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
 {
-	Py_ssize_t len = parse_nbytes(args, count, names);
+	Py_ssize_t len = parse_nbytes(self, args, count, names);
 	size_t groups = ((size_t)len + 2) / 3;
 	struct draft draft;
 	uint8_t *bytes;
@@ -149,9 +169,10 @@ PyObject *make_alphabet(PyObject *Py_UNUSED(module), PyObject *args)
 	return capsule;
 }
 
-PyObject *make_nanoid(PyObject *Py_UNUSED(module), PyObject *args)
+PyObject *make_nanoid(PyObject *self, PyObject *args)
 {
 	const struct fastrand_alphabet *alphabet = NULL;
+	struct source *source = source_of(self);
 	PyObject *number, *capsule;
 	Py_ssize_t length, written;
 	struct draft draft;
@@ -166,6 +187,9 @@ PyObject *make_nanoid(PyObject *Py_UNUSED(module), PyObject *args)
 	length = parse_length(number, "length");
 	if (length < 0 || !begin_draft(&draft, fastrand_nanoid_size(length)))
 		return NULL;
-	written = fastrand_nanoid(draft.text, draft.size, alphabet, length);
+	if (!lock_source(source))
+		return finish_draft(&draft, -1);
+	written = fastrand_rng_nanoid(source->rng, draft.text, draft.size, alphabet, length);
+	unlock_source(source);
 	return finish_draft(&draft, succeeded((int)Py_MIN(written, 0)) ? written : -1);
 }

@@ -75,15 +75,27 @@ static PyObject *wrap_uuid(const struct module_state *state, uint8_t bytes[FASTR
 
 int fill_uuids(struct source *source, void *out, size_t len, const void *Py_UNUSED(argument))
 {
-	return count_drawn(source, len,
-			   fastrand_rng_fill_uuid4(source->rng, out, len / FASTRAND_UUID_SIZE));
+	return fastrand_rng_fill_uuid4(source->rng, out, len / FASTRAND_UUID_SIZE);
+}
+
+/* For one UUID, the call for arrays costs as much again. */
+static bool draw_uuid4(PyObject *self, uint8_t bytes[FASTRAND_UUID_SIZE])
+{
+	struct source *source = source_of(self);
+
+	if (source->rng ? !draw(source, fill_bytes, bytes, FASTRAND_UUID_SIZE, NULL) :
+			  !succeeded(fastrand_fill(bytes, FASTRAND_UUID_SIZE)))
+		return false;
+	bytes[6] = 0x40 | (bytes[6] & 0x0f);
+	bytes[8] = 0x80 | (bytes[8] & 0x3f);
+	return true;
 }
 
 PyObject *make_uuid4(PyObject *self, PyObject *Py_UNUSED(argument))
 {
 	uint8_t bytes[FASTRAND_UUID_SIZE];
 
-	if (!draw(source_of(self), fill_uuids, bytes, sizeof(bytes), NULL))
+	if (!draw_uuid4(self, bytes))
 		return NULL;
 	return wrap_uuid(state_of(self), bytes);
 }
@@ -96,10 +108,10 @@ PyObject *make_uuid4_str(PyObject *self, PyObject *Py_UNUSED(argument))
 	} uuid;
 	PyObject *string;
 
-	if (!draw(source_of(self), fill_uuids, uuid.bytes, sizeof(uuid.bytes), NULL))
+	if (!draw_uuid4(self, uuid.bytes))
 		return NULL;
 	fastrand_uuid_format(uuid.text, uuid.bytes);
-	string = PyUnicode_FromStringAndSize(uuid.text, sizeof(uuid.text) - 1);
+	string = PyUnicode_DecodeASCII(uuid.text, sizeof(uuid.text) - 1, NULL);
 	explicit_bzero(&uuid, sizeof(uuid));
 	return string;
 }
@@ -109,9 +121,7 @@ PyObject *make_uuid7(PyObject *module, PyObject *Py_UNUSED(argument))
 	struct module_state *state = state_of(module);
 	uint8_t bytes[FASTRAND_UUID_SIZE];
 
-	/* fastrand_rng_uuid7() can only abort, so a call that returns its failure goes first. */
-	if (!draw(&state->version7, fill_bytes, bytes, sizeof(bytes), NULL))
+	if (!succeeded(fastrand_rng_fill_uuid7(state->version7.rng, bytes, 1)))
 		return NULL;
-	fastrand_rng_uuid7(state->version7.rng, bytes);
 	return wrap_uuid(state, bytes);
 }

@@ -12,11 +12,11 @@
 /// this in `.cargo/config.toml`:
 ///
 /// ```toml
-/// [build]
+/// [target.'cfg(target_os = "linux")']
 /// rustflags = ['--cfg', 'getrandom_backend="custom"']
 /// ```
 ///
-/// A failure becomes `getrandom::Error::new_custom(errno)`.
+/// A failure becomes `getrandom::Error::new_custom(errno)`. On other systems it does nothing.
 #[macro_export]
 macro_rules! getrandom_backend {
     () => {
@@ -24,7 +24,14 @@ macro_rules! getrandom_backend {
     };
 }
 
-#[cfg(not(getrandom_backend = "custom"))]
+#[cfg(not(has_library))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __define_backend {
+    () => {};
+}
+
+#[cfg(all(has_library, not(getrandom_backend = "custom")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __define_backend {
@@ -36,7 +43,7 @@ macro_rules! __define_backend {
     };
 }
 
-#[cfg(getrandom_backend = "custom")]
+#[cfg(all(has_library, getrandom_backend = "custom"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __define_backend {
@@ -54,7 +61,7 @@ macro_rules! __define_backend {
 }
 
 /// What the macro's expansion names.
-#[cfg(getrandom_backend = "custom")]
+#[cfg(all(has_library, getrandom_backend = "custom"))]
 pub mod for_macro {
     pub use getrandom::Error;
 
@@ -63,7 +70,7 @@ pub mod for_macro {
     #[inline]
     pub unsafe fn fill(out: *mut u8, len: usize) -> Result<(), Error> {
         // SAFETY: the caller vouches for the memory, and the library writes it before any read.
-        match unsafe { crate::ffi::fastrand_fill(out, len) } {
+        match unsafe { crate::source::ffi::fastrand_fill(out, len) } {
             0 => Ok(()),
             result => Err(Error::new_custom(-result as u16)),
         }

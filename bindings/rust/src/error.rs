@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 //! The library's errno values, as an error type.
 
-use crate::ffi;
-use std::ffi::{CStr, c_int};
 use std::{fmt, io};
 
 /// Why a call failed. Its text names the cause.
@@ -14,6 +12,8 @@ pub struct Error {
 
 impl Error {
     pub(crate) const EINVAL: i32 = 22;
+    pub(crate) const ENOTSUP: i32 = 95;
+    pub(crate) const EIO: i32 = 5;
 
     #[cold]
     pub(crate) fn new(errno: i32, message: &str) -> Self {
@@ -21,23 +21,10 @@ impl Error {
         Self { errno, message }
     }
 
-    /// For the result of a C call. `action` completes "cannot ...".
-    #[inline]
-    pub(crate) fn check(result: c_int, action: &str) -> Result<(), Self> {
-        match result {
-            0 => Ok(()),
-            _ => Err(Self::from_errno(-result, action)),
-        }
-    }
-
+    /// For a trait that cannot return it.
     #[cold]
-    fn from_errno(errno: i32, action: &str) -> Self {
-        // SAFETY: for any value the library returns a static string with a NUL.
-        let cause = unsafe { CStr::from_ptr(ffi::fastrand_strerror(errno)) };
-        Self::new(
-            errno,
-            &format!("cannot {action}: {}", cause.to_string_lossy()),
-        )
+    pub(crate) fn raise(self) -> ! {
+        panic!("{self}")
     }
 
     /// The errno, as ERRORS in libfastrand(3) lists them.
@@ -57,6 +44,13 @@ impl std::error::Error for Error {}
 
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
-        Self::new(Self::from_raw_os_error(error.errno).kind(), error)
+        // The numbers are Linux's on every system.
+        let kind = match error.errno {
+            Error::EINVAL => io::ErrorKind::InvalidInput,
+            Error::ENOTSUP => io::ErrorKind::Unsupported,
+            Error::EIO => io::ErrorKind::Other,
+            errno => Self::from_raw_os_error(errno).kind(),
+        };
+        Self::new(kind, error)
     }
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 //! Fast, cryptographically secure random bytes, safe across threads, `fork` and clones of a
-//! virtual machine. The C library libfastrand is compiled in, and holds all of the state.
+//! virtual machine. The C library libfastrand is compiled in, and holds all of the state. Other
+//! systems than Linux get their own generator.
 //!
 //! ```
 //! use rand::RngExt;
@@ -17,18 +18,23 @@
 
 mod backend;
 mod error;
-mod ffi;
 mod options;
 mod rng;
+#[cfg_attr(has_library, path = "library/mod.rs")]
+#[cfg_attr(not(has_library), path = "system.rs")]
+mod source;
+mod status;
 mod traits;
+mod values;
 
-#[cfg(getrandom_backend = "custom")]
+#[cfg(all(has_library, getrandom_backend = "custom"))]
 #[doc(hidden)]
 pub use backend::for_macro as __backend;
 pub use error::Error;
 pub use options::Options;
 pub use rand_core;
 pub use rng::Rng;
+pub use status::{CloneDetection, CloneStatus};
 
 /// The generator of whichever thread uses it. It needs no set-up, and costs nothing to get.
 ///
@@ -43,14 +49,14 @@ pub use rng::Rng;
 #[inline]
 #[must_use]
 pub fn rng() -> Rng {
-    Rng::of_thread()
+    Rng::default()
 }
 
-/// Fills `out` from the thread's generator.
+/// Fills `out` from the thread's generator. Unlike [`rng()`], a signal handler may use it.
 ///
 /// # Errors
 /// The kernel gives no entropy or no time, or the cipher failed its self-test. `out` is then zeros.
 #[inline]
 pub fn fill(out: &mut [u8]) -> Result<(), Error> {
-    rng().fill(out)
+    source::fill(out)
 }

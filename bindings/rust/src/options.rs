@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 //! The options of an instance. The library checks them.
 
-use std::ffi::{CStr, CString};
-use std::ptr;
 use std::time::Duration;
 
-use crate::{Error, Rng, ffi};
+use crate::source::Source;
+use crate::{Error, Rng};
+
+const PREDICTION_RESISTANCE: u64 = 1 << 0;
+pub(crate) const NO_DEVICE: u64 = 1 << 1;
+const SANDBOXED: u64 = 1 << 2;
 
 /// Builds an [`Rng`] with a state of its own. INSTANCES in libfastrand(3) describes each option.
 ///
@@ -20,18 +23,18 @@ use crate::{Error, Rng, ffi};
 /// # Ok::<(), libfastrand::Error>(())
 /// ```
 // Not Debug, which would print the seed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Options<'a> {
-    algorithm: Option<&'a str>,
-    implementation: Option<&'a str>,
-    personalization: &'a [u8],
-    seed: Option<&'a [u8]>,
-    buffer_size: usize,
-    reseed_interval: Duration,
-    reseed_bytes: u64,
-    reseed_requests: u64,
-    flags: u64,
+    pub(crate) algorithm: Option<&'a str>,
+    pub(crate) implementation: Option<&'a str>,
+    pub(crate) personalization: &'a [u8],
+    pub(crate) seed: Option<&'a [u8]>,
+    pub(crate) buffer_size: usize,
+    pub(crate) reseed_interval: Duration,
+    pub(crate) reseed_bytes: u64,
+    pub(crate) reseed_requests: u64,
+    pub(crate) flags: u64,
 }
 
 impl<'a> Options<'a> {
@@ -90,17 +93,17 @@ impl<'a> Options<'a> {
 
     /// Reseeds before every call, and keeps no buffer.
     pub fn prediction_resistance(self, on: bool) -> Self {
-        self.flag(ffi::PREDICTION_RESISTANCE, on)
+        self.flag(PREDICTION_RESISTANCE, on)
     }
 
     /// Opens and maps no device.
     pub fn no_device(self, on: bool) -> Self {
-        self.flag(ffi::NO_DEVICE, on)
+        self.flag(NO_DEVICE, on)
     }
 
     /// Makes no system call but `getrandom`, `mmap`, `munmap`, `madvise` and `clock_gettime`.
     pub fn sandboxed(self, on: bool) -> Self {
-        self.flag(ffi::SANDBOXED, on)
+        self.flag(SANDBOXED, on)
     }
 
     fn flag(mut self, flag: u64, on: bool) -> Self {
@@ -113,41 +116,6 @@ impl<'a> Options<'a> {
     /// # Errors
     /// An option is bad, and the error names it; or there is no memory.
     pub fn build(self) -> Result<Rng, Error> {
-        let algorithm = c_string("algorithm", self.algorithm)?;
-        let implementation = c_string("implementation", self.implementation)?;
-        let milliseconds = self.reseed_interval.as_nanos().div_ceil(1_000_000);
-        let options = ffi::Options {
-            size: size_of::<ffi::Options>(),
-            algorithm: algorithm.as_deref().map_or(ptr::null(), CStr::as_ptr),
-            implementation: implementation.as_deref().map_or(ptr::null(), CStr::as_ptr),
-            personalization: self.personalization.as_ptr(),
-            personalization_len: self.personalization.len(),
-            // An empty slice is not null, so it is refused and never taken for "no seed".
-            seed: self.seed.map_or(ptr::null(), <[u8]>::as_ptr),
-            seed_len: self.seed.map_or(0, <[u8]>::len),
-            buffer_size: self.buffer_size,
-            reseed_interval_ms: milliseconds.try_into().unwrap_or(u64::MAX),
-            reseed_bytes: self.reseed_bytes,
-            reseed_requests: self.reseed_requests,
-            flags: self.flags,
-        };
-        let mut instance = ptr::null_mut();
-        let mut line = [0; ffi::ERROR_SIZE];
-        // SAFETY: each pointer is null or valid for its length until the call returns, and the
-        // library keeps none of them.
-        let result = unsafe {
-            ffi::fastrand_rng_new(&mut instance, &options, line.as_mut_ptr(), line.len())
-        };
-        if result != 0 {
-            let line = CStr::from_bytes_until_nul(&line).unwrap_or_default();
-            return Err(Error::new(-result, &line.to_string_lossy()));
-        }
-        // SAFETY: the instance was just made, and nothing else has it.
-        Ok(unsafe { Rng::owning(instance) })
+        Source::new(&self).map(|source| Rng { source })
     }
-}
-
-fn c_string(option: &str, name: Option<&str>) -> Result<Option<CString>, Error> {
-    let converted = name.map(CString::new).transpose();
-    converted.map_err(|_| Error::new(Error::EINVAL, &format!("{option}: the name holds a NUL")))
 }

@@ -145,3 +145,42 @@ fn dropping_frees_the_state() {
     // Kept, they would take over 32,000 pages of 4 KiB.
     assert!(resident_pages() < before + 8000);
 }
+
+#[test]
+fn words_and_the_librarys_calls_share_one_stream() {
+    let (mut mixed, mut whole) = (example(), vec![0; 200_000]);
+    example().fill(&mut whole).unwrap();
+    for expected in whole.chunks_exact(4 + 8 + 3 + 16) {
+        assert_eq!(mixed.next_u32().to_le_bytes(), expected[..4]);
+        assert_eq!(mixed.next_u64().to_le_bytes(), expected[4..12]);
+        mixed.skip(3).unwrap();
+        let mut uuids = [[0; 16]];
+        mixed.fill_uuid4(&mut uuids).unwrap();
+        assert_eq!(uuids[0][..6], expected[15..21]);
+    }
+}
+
+#[test]
+fn only_a_seeded_clone_repeats() {
+    let words = |rng: &mut Rng| (0..20_000).map(|_| rng.next_u64()).collect::<HashSet<_>>();
+    let mut original = example();
+    original.next_u32();
+    assert_eq!(words(&mut original.clone()), words(&mut original));
+    for mut original in [libfastrand::rng(), Options::new().build().unwrap()] {
+        words(&mut original);
+        assert!(words(&mut original.clone()).is_disjoint(&words(&mut original)));
+    }
+}
+
+#[test]
+fn a_thread_may_draw_in_its_last_destructor() {
+    struct DrawsAtExit;
+    impl Drop for DrawsAtExit {
+        fn drop(&mut self) {
+            assert_ne!(libfastrand::rng().next_u64(), libfastrand::rng().next_u64());
+        }
+    }
+    thread_local!(static LAST: DrawsAtExit = const { DrawsAtExit });
+    let body = || LAST.with(|_| libfastrand::rng().next_u64());
+    assert_ne!(thread::spawn(body).join().unwrap(), 0);
+}

@@ -217,3 +217,21 @@ def test_importing_needs_no_numpy_and_leaves_the_gil_as_it_was():
     """
     folder = os.path.dirname(libfastrand.__path__[0])
     subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+
+
+def test_it_stands_in_for_secrets(monkeypatch):
+    class Dice(libfastrand.SystemRandom):
+        def __init__(self):
+            self.sides = 6
+
+    assert isinstance(Dice(), random.SystemRandom) and 1 <= Dice().randint(1, 6) <= 6
+    monkeypatch.setattr(libfastrand, "DEFAULT_ENTROPY", 48)
+    lengths = [len(libfastrand.token_bytes()), len(libfastrand.token_hex(None))]
+    assert [*lengths, len(libfastrand.Random().token_urlsafe())] == [48, 96, 64]
+
+
+@pytest.mark.parametrize("seed", ["", b"", bytearray(), 0, -1, 0.5, True, 2**200, "x"])
+def test_random_takes_what_the_standard_one_takes(seed):
+    again = libfastrand.Random(1)
+    again.seed(a=seed, version=1)
+    assert libfastrand.Random(x=seed).random() == libfastrand.Random(seed).random() == again.random()

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 
+//go:build linux && !android && cgo && !fastrand_system
+
 package library
 
 /*
@@ -10,23 +12,12 @@ package library
 // So that a caller's buffer may stay on its stack.
 #cgo noescape fastrand_rng_fill
 #cgo nocallback fastrand_rng_fill
-#cgo noescape fastrand_rng_fill_below
-#cgo nocallback fastrand_rng_fill_below
-#cgo noescape fill_witnessed
-#cgo nocallback fill_witnessed
+#cgo noescape fastrand_reserve_fill
+#cgo nocallback fastrand_reserve_fill
 
 // Static, so that two copies of this package link into one program.
 #define FASTRAND_API static __attribute__((__unused__))
 #include "bindings/amalgamation.c"
-
-// One call, since a goroutine may change threads between two, and with them generators.
-static int fill_witnessed(struct fastrand_rng *rng, void *out, size_t len,
-			  struct fastrand_witnesses *witnesses)
-{
-	int error = fastrand_rng_get_witnesses(rng, witnesses);
-
-	return error ? error : fastrand_rng_fill(rng, out, len);
-}
 */
 import "C"
 
@@ -40,6 +31,12 @@ import (
 
 	_ "fastrand.example/fastrand"
 )
+
+// Kind names this build's generator.
+func Kind() string { return "libfastrand" }
+
+// MostFromReserve is where a call into C begins to cost less than copying and wiping.
+const MostFromReserve = 512
 
 // An Instance is a generator of the library. The zero value is that of the calling thread.
 type Instance struct {
@@ -111,10 +108,6 @@ func (i Instance) Free() {
 	C.fastrand_rng_free(i.rng)
 }
 
-func start[T any](out []T) unsafe.Pointer {
-	return unsafe.Pointer(unsafe.SliceData(out))
-}
-
 // Fill is fastrand_rng_fill, and the methods below are likewise the calls of their names.
 func (i Instance) Fill(out []byte) error {
 	if len(out) == 0 {
@@ -124,34 +117,29 @@ func (i Instance) Fill(out []byte) error {
 	return check(C.fastrand_rng_fill(i.rng, unsafe.Pointer(&out[0]), C.size_t(len(out))))
 }
 
-func (i Instance) FillBelow(out []uint64, bound uint64) error {
-	return check(C.fastrand_rng_fill_below(i.rng, (*C.uint64_t)(start(out)), C.size_t(len(out)), C.uint64_t(bound)))
-}
-
-func (i Instance) FillFloat64(out []float64) error {
-	return check(C.fastrand_rng_fill_double(i.rng, (*C.double)(start(out)), C.size_t(len(out))))
-}
-
-func (i Instance) FillUUID4(out [][16]byte) error {
-	if len(out) == 0 {
-		return nil
-	}
-	return check(C.fastrand_rng_fill_uuid4(i.rng, unsafe.Pointer(&out[0]), C.size_t(len(out))))
-}
-
 func (i Instance) Skip(n uint64) error {
 	return check(C.fastrand_rng_skip(i.rng, C.uint64_t(n)))
 }
 
-// FillWitnessed makes bytes that may be kept for as long as the witnesses are unchanged.
-func (i Instance) FillWitnessed(out []byte, witnesses *Witnesses) error {
-	noted := C.struct_fastrand_witnesses{size: C.sizeof_struct_fastrand_witnesses}
-	if result := C.fill_witnessed(i.rng, unsafe.Pointer(&out[0]), C.size_t(len(out)), &noted); result != 0 {
-		return syscall.Errno(-result)
+// A Reserve is the library's. One goroutine uses it at a time.
+type Reserve struct{ *Head }
+
+// NewReserve returns nil if there is no memory.
+func (i Instance) NewReserve() *Reserve {
+	var head *C.struct_fastrand_reserve
+	if C.fastrand_reserve_new(&head, i.rng) != 0 {
+		return nil
 	}
-	for n := range witnesses.Words {
-		witnesses.Words[n] = (*uint64)(noted.words[n])
-		witnesses.Values[n] = uint64(noted.values[n])
-	}
-	return nil
+	return &Reserve{(*Head)(unsafe.Pointer(head))}
+}
+
+// Fill serves a read that Take has refused.
+func (r *Reserve) Fill(out []byte) error {
+	head := (*C.struct_fastrand_reserve)(unsafe.Pointer(r.Head))
+	return check(C.fastrand_reserve_fill(head, unsafe.Pointer(&out[0]), C.size_t(len(out))))
+}
+
+// Free wipes it.
+func (r *Reserve) Free() {
+	C.fastrand_reserve_free((*C.struct_fastrand_reserve)(unsafe.Pointer(r.Head)))
 }

@@ -4,10 +4,6 @@
 use std::ffi::{c_char, c_int, c_void};
 
 pub const ERROR_SIZE: usize = 256;
-pub const TOKEN_SIZE: usize = 27;
-pub const PREDICTION_RESISTANCE: u64 = 1 << 0;
-pub const NO_DEVICE: u64 = 1 << 1;
-pub const SANDBOXED: u64 = 1 << 2;
 
 /// `struct fastrand_rng`, which is opaque.
 pub type Instance = c_void;
@@ -27,6 +23,27 @@ pub struct Options {
     pub reseed_bytes: u64,
     pub reseed_requests: u64,
     pub flags: u64,
+}
+
+/// `struct fastrand_reserve`.
+#[repr(C)]
+pub struct Head {
+    pub next: *mut u8,
+    pub end: *mut u8,
+    pub words: [*const u64; 2],
+    pub tick: *const u64,
+}
+
+/// `struct fastrand_status` up to `clone_detection_problem`.
+#[repr(C)]
+pub struct Status {
+    pub size: usize,
+    pub unused_texts: [*const c_char; 4],
+    pub buffer_size: usize,
+    pub unused_numbers: [u64; 4],
+    pub clone_detection: u64,
+    pub clone_detection_source: *const c_char,
+    pub clone_detection_problem: *const c_char,
 }
 
 /// Declares calls of the library under the names that build.rs gave them.
@@ -60,7 +77,12 @@ library_calls! {
     ) -> c_int;
     pub fn fastrand_rng_fill_double(rng: *mut Instance, out: *mut f64, count: usize) -> c_int;
     pub fn fastrand_rng_fill_uuid4(rng: *mut Instance, out: *mut [u8; 16], count: usize) -> c_int;
-    pub fn fastrand_rng_token(rng: *mut Instance, out: *mut u8, size: usize) -> c_int;
+    pub fn fastrand_rng_fill_uuid7(rng: *mut Instance, out: *mut [u8; 16], count: usize) -> c_int;
+    pub fn fastrand_rng_copy(copy: *mut *mut Instance, rng: *const Instance) -> c_int;
+    pub fn fastrand_rng_get_status(rng: *mut Instance, status: *mut Status) -> c_int;
+    pub fn fastrand_reserve_new(reserve: *mut *mut Head, source: *mut Instance) -> c_int;
+    pub fn fastrand_reserve_free(reserve: *mut Head);
+    pub fn fastrand_reserve_fill(reserve: *mut Head, out: *mut u8, len: usize) -> c_int;
     pub fn fastrand_rng_reseed(rng: *mut Instance, additional: *const u8, len: usize) -> c_int;
     pub fn fastrand_rng_skip(rng: *mut Instance, len: u64) -> c_int;
 }
