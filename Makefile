@@ -46,4 +46,4 @@ clean: ## Remove everything built or downloaded
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 18
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sort -t: -k1,1 | awk -F ':.*## ' -f tools/mk/help.awk

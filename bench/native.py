@@ -55,7 +55,11 @@ WORD_SOURCES = (
 OTHER_WORK = (
     ("u32", 4, (*(f"{name}:u32" for name in WORD_SOURCES), "abseil-randen", "getrandom-vdso")),
     ("u64", 8, (*(f"{name}:u64" for name in WORD_SOURCES), "abseil-randen", "getrandom-vdso")),
-    ("below", 8, tuple(f"{name}:below" for name in (*WORD_SOURCES, "getrandom-vdso", "sodium-rand"))),
+    (
+        "below",
+        8,
+        tuple(f"{name}:below" for name in (*WORD_SOURCES, "getrandom-vdso", "sodium-rand")),
+    ),
     ("double", 8, tuple(f"{name}:double" for name in WORD_SOURCES)),
     ("shuffle", 4000, tuple(f"{name}:shuffle" for name in WORD_SOURCES)),
     ("call", 16, ("fastrand", "fastrand:u32", "fastrand:u64")),
@@ -273,7 +277,9 @@ def report(results: Sequence[Result]) -> None:
     plain = [cell for cell in sized if cell[2].work == "bytes"]
     print_table("Bytes", pivot([cell for cell in plain if cell[0].count("/") < 2]))
     print_table("Implementations", pivot([cell for cell in plain if cell[0].count("/") == 2]))
-    other = [r for r in results if r.work in {"lone draw", *(row[0] for row in OTHER_WORK)} - {"call"}]
+    other = [
+        r for r in results if r.work in {"lone draw", *(row[0] for row in OTHER_WORK)} - {"call"}
+    ]
     print_table("Values", pivot([(r.subject.split(":")[0], r.work, r) for r in other]))
     resistant = [cell for cell in sized if cell[0] in RESISTANT]
     print_table("Prediction resistance", pivot(resistant))

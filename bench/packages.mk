@@ -3,9 +3,9 @@ PYTHON_RIVALS := $(PYTHON_BUILD)/rivals
 
 .PHONY: bench-packages
 
-bench-packages: ## Time the Python, Go and Rust packages against their languages' own generators
+bench-packages: ## Time the packages against their languages' own generators
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_python)
-	@$(MAKE) -j $(JOBS) $(call python_package,real) $(PYTHON_RIVALS)/ready
+	@$(MAKE) -j $(JOBS) $(call python_package,real) $(PYTHON_RIVALS)/ready $(if $(JDK),$(JAVA_PRODUCTS)) $(NODE_PRODUCTS) $(NODE_PROGRAMS)
 	@$(if $(shell command -v go),go build -o $(BUILD)/bench/go ./bench/go)
 	@$(if $(shell command -v go),CGO_ENABLED=0 go build -o $(BUILD)/bench/go-without-cgo ./bench/go)
 	@$(if $(shell command -v cargo),$(CARGO_PLAIN) $(RUST_BENCH_BUILD))

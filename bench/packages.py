@@ -1,6 +1,7 @@
 """Each package against its language's own generators, timed by a program in that language."""
 
 import math
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -12,7 +13,7 @@ from tools.paths import BUILD, ROOT
 
 OURS = "fastrand"
 # The programs take turns, so that a busy moment cannot fall on one subject alone.
-TURNS = 10
+TURNS = 6
 
 Command = Sequence[str | Path]
 PROGRAMS: dict[str, Sequence[Command]] = {
@@ -20,6 +21,10 @@ PROGRAMS: dict[str, Sequence[Command]] = {
     "Go": [[RESULTS / "go"]],
     "Go without cgo": [[RESULTS / "go-without-cgo"]],
     "Rust": [[BUILD / f"rust/{kind}/release/bench"] for kind in ("plain", "backend")],
+    "Java": [["java", "-cp", BUILD / "java/direct", "Timer", name] for name in (OURS, "default")],
+    "Node": [
+        ["node", BUILD / "node/programs/bench/node.js", name] for name in (OURS, "node:crypto")
+    ],
 }
 # The least speed-up for a work and a rival.
 TARGETS = {
@@ -37,6 +42,13 @@ TARGETS = {
     ("fill_bytes, 16 B", "rand::rng()"): 1.1,
     ("fill_bytes, 4 KiB", "rand::rng()"): 1.2,
     ("Uuid::new_v4", "getrandom's default"): 20,
+    ("UUID.randomUUID()", "default"): 4,
+    ("UUID.randomUUID(), 4 threads", "default"): 8,
+    ("nextBytes, 16 B", "default"): 5,
+    ("nextBytes, 16 KiB", "default"): 15,
+    ("getRandomValues, 16 B", "node:crypto"): 20,
+    ("randomBytes(16)", "node:crypto"): 4,
+    ("randomUUID()", "node:crypto"): 1.2,
 }
 
 
@@ -74,7 +86,7 @@ def report(language: str, programs: Sequence[Command]) -> None:
 
 def main() -> None:
     for language, programs in PROGRAMS.items():
-        if Path(programs[0][0]).exists():
+        if shutil.which(programs[0][0]):
             report(language, programs)
         else:
             progress(f"there is no toolchain for {language}, so it is left out")

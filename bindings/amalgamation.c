@@ -9,7 +9,7 @@
  */
 #define FR_AMALGAMATION
 /* `make sync-bindings` copies it from VERSION. */
-#define FASTRAND_VERSION "0.2.0"
+#define FASTRAND_VERSION "0.3.0"
 
 #ifndef FASTRAND_API
 #define FASTRAND_API __attribute__((__visibility__("hidden")))

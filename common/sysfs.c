@@ -96,10 +96,9 @@ void sysfs_read_module(const char *sysfs, struct sysfs_module *module)
 {
 	char node[PATH_MAX];
 
-	*module = (struct sysfs_module){ .generation = -1,
-					 .clones = -1,
-					 .clone_detection = -1,
-					 .last_selftest = -1 };
+	*module = (struct sysfs_module){
+		.generation = -1, .clones = -1, .clone_detection = -1, .last_selftest = -1
+	};
 	module->loaded = join_path(node, sysfs, "class/misc/fastrand") && !access(node, F_OK);
 	if (!module->loaded)
 		return;

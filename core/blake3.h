@@ -10,10 +10,11 @@
 
 #define FR_BLAKE3_KEY_SIZE 32
 
-FR_PRIVATE void fr_blake3_hash(const struct fr_span *message, size_t count, u8 *out, size_t out_len);
-FR_PRIVATE void fr_blake3_keyed(const u8 key[FR_BLAKE3_KEY_SIZE], const struct fr_span *message, size_t count,
-		     u8 *out, size_t out_len);
-FR_PRIVATE void fr_blake3_derive_key(const char *context, const struct fr_span *message, size_t count, u8 *out,
-			  size_t out_len);
+FR_PRIVATE void fr_blake3_hash(const struct fr_span *message, size_t count, u8 *out,
+			       size_t out_len);
+FR_PRIVATE void fr_blake3_keyed(const u8 key[FR_BLAKE3_KEY_SIZE], const struct fr_span *message,
+				size_t count, u8 *out, size_t out_len);
+FR_PRIVATE void fr_blake3_derive_key(const char *context, const struct fr_span *message,
+				     size_t count, u8 *out, size_t out_len);
 
 #endif

@@ -40,7 +40,7 @@ FR_PRIVATE enum fr_rule fr_rule_find(const char *name);
 
 /* Each set of fr_cpu_feature bits is what the implementation chosen for that cipher runs on. */
 FR_PRIVATE const struct fr_algorithm *fr_algorithm_by_rule(enum fr_rule rule, u32 aes_features,
-						u32 blake3_features, bool fips_mode);
+							   u32 blake3_features, bool fips_mode);
 
 /* Whether the next implementation is tried after a first self-test with this result. */
 static inline bool fr_is_passed_over(int selftest_result)
@@ -56,6 +56,6 @@ typedef int fr_builtin_check(const struct fr_builtin *builtin, void *context);
  * is not passed over. Returns the last result: after 0, the one last tested is the choice.
  */
 FR_PRIVATE int fr_choose_builtin(enum fr_cipher_kind kind, u32 cpu_features, fr_builtin_check *test,
-		      void *context);
+				 void *context);
 
 #endif

@@ -38,16 +38,17 @@ struct fr_generator {
 
 /* Binds an unseeded generator to a cipher of the algorithm's kind. */
 FR_PRIVATE void fr_generator_init(struct fr_generator *gen, const struct fr_algorithm *algorithm,
-		       const struct fr_cipher_ops *ops, void *cipher_context);
+				  const struct fr_cipher_ops *ops, void *cipher_context);
 
 /* -EINVAL: less entropy than the key is long, or inputs that total 4 GiB. */
-FR_PRIVATE int fr_generator_instantiate(struct fr_generator *gen, struct fr_span entropy, struct fr_span nonce,
-			     struct fr_span personalization);
+FR_PRIVATE int fr_generator_instantiate(struct fr_generator *gen, struct fr_span entropy,
+					struct fr_span nonce, struct fr_span personalization);
 FR_PRIVATE int fr_generator_reseed(struct fr_generator *gen, struct fr_span entropy,
-			struct fr_span additional);
+				   struct fr_span additional);
 
 /* One request of at most FR_MAX_REQUEST bytes. -ENOKEY: unseeded, or the seed is used up. */
-FR_PRIVATE int fr_generator_generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional);
+FR_PRIVATE int fr_generator_generate(struct fr_generator *gen, u8 *out, size_t len,
+				     struct fr_span additional);
 
 /* Leaves the generator as a request of @len bytes would, without making them. */
 FR_PRIVATE int fr_generator_skip(struct fr_generator *gen, size_t len);

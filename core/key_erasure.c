@@ -16,7 +16,8 @@ enum label {
 };
 
 /* key = BLAKE3, keyed with the old key, of the label and each input behind its length. */
-static int hash_into_key(struct fr_generator *gen, u8 label, const struct fr_span *inputs, size_t count)
+static int hash_into_key(struct fr_generator *gen, u8 label, const struct fr_span *inputs,
+			 size_t count)
 {
 	struct fr_span message[1 + 2 * MAX_INPUTS] = { { &label, 1 } };
 	u8 lengths[MAX_INPUTS][8];
@@ -30,22 +31,24 @@ static int hash_into_key(struct fr_generator *gen, u8 label, const struct fr_spa
 	return fr_cipher_set_key(&gen->cipher, gen->key, KEY_SIZE);
 }
 
-static int erasure_instantiate(struct fr_generator *gen, struct fr_span entropy, struct fr_span nonce,
-		       struct fr_span personalization)
+static int erasure_instantiate(struct fr_generator *gen, struct fr_span entropy,
+			       struct fr_span nonce, struct fr_span personalization)
 {
 	const struct fr_span inputs[] = { entropy, nonce, personalization };
 
 	return hash_into_key(gen, LABEL_INSTANTIATE, inputs, FR_ARRAY_SIZE(inputs));
 }
 
-static int erasure_reseed(struct fr_generator *gen, struct fr_span entropy, struct fr_span additional)
+static int erasure_reseed(struct fr_generator *gen, struct fr_span entropy,
+			  struct fr_span additional)
 {
 	const struct fr_span inputs[] = { entropy, additional };
 
 	return hash_into_key(gen, LABEL_RESEED, inputs, FR_ARRAY_SIZE(inputs));
 }
 
-static int erasure_generate(struct fr_generator *gen, u8 *out, size_t len, struct fr_span additional)
+static int erasure_generate(struct fr_generator *gen, u8 *out, size_t len,
+			    struct fr_span additional)
 {
 	static const u8 block_0[FR_IV_SIZE] = { 0 }, block_1[FR_IV_SIZE] = { 1 };
 	int err = additional.len ? hash_into_key(gen, LABEL_ADDITIONAL, &additional, 1) : 0;

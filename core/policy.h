@@ -104,15 +104,15 @@ static inline size_t fr_request_len(const struct fr_limits *limits, size_t len)
 }
 
 /* Why a request of @len bytes needs a seed first, or FR_CAUSE_NONE. */
-FR_PRIVATE enum fr_cause fr_policy_due_cause(const struct fr_policy *policy, const struct fr_generator *gen,
-				  size_t len);
+FR_PRIVATE enum fr_cause fr_policy_due_cause(const struct fr_policy *policy,
+					     const struct fr_generator *gen, size_t len);
 
 /* One request of at most fr_request_len(), after a seed if one is due. 0 or a negative errno. */
 FR_PRIVATE int fr_policy_generate(const struct fr_policy *policy, struct fr_generator *gen, u8 *out,
-		       size_t len, struct fr_span additional);
+				  size_t len, struct fr_span additional);
 
 /* A reseed that the user asked for. */
 FR_PRIVATE int fr_policy_reseed(const struct fr_policy *policy, struct fr_generator *gen,
-		     struct fr_span additional);
+				struct fr_span additional);
 
 #endif

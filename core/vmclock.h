@@ -29,7 +29,8 @@ static inline bool fr_vmclock_has_generation(const void *page)
 static inline const volatile u64 *fr_vmclock_witness(const void *page)
 {
 	const u8 *bytes = page;
-	size_t at = fr_vmclock_has_generation(page) ? FR_VMCLOCK_AT_GENERATION : FR_VMCLOCK_AT_DISRUPTION;
+	size_t at = fr_vmclock_has_generation(page) ? FR_VMCLOCK_AT_GENERATION :
+						      FR_VMCLOCK_AT_DISRUPTION;
 
 	if (fr_load_le32(bytes) != FR_VMCLOCK_MAGIC ||
 	    (fr_load_le32(bytes + FR_VMCLOCK_AT_VERSION) & 0xffff) != FR_VMCLOCK_VERSION ||

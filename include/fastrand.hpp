@@ -13,8 +13,9 @@ namespace fastrand
 {
 
 // A uniform random bit generator on a reserve: for one thread at a time, and no signal handler.
-class engine {
-public:
+class engine
+{
+      public:
 	using result_type = uint64_t;
 
 	engine() : engine(nullptr)
@@ -58,7 +59,7 @@ public:
 		return fastrand_reserve_u64(reserve_);
 	}
 
-private:
+      private:
 	static fastrand_reserve *reserve_of(fastrand_rng *source)
 	{
 		fastrand_reserve *reserve;

@@ -116,7 +116,8 @@ int __init fr_restore_init(void)
 		return -ENOMEM;
 	file = open_urandom();
 	if (IS_ERR(file))
-		pr_warn("cannot open " URANDOM_PATH " (error %ld), so the kernel's generator will not be reseeded\n",
+		pr_warn("cannot open " URANDOM_PATH
+			" (error %ld), so the kernel's generator will not be reseeded\n",
 			PTR_ERR(file));
 	else
 		urandom = file;

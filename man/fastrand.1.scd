@@ -389,9 +389,15 @@ library, with its source: see *fastrand*(4) and *libfastrand*(3).
 	problem but *counters-refused* and *daemon-refused*. Otherwise exit with 3
 	if the user may not ask the daemon, and else with 0.
 
+*--require-clones* _LEVEL_
+	As *--check*, and count it as a problem unless the kernel's own generator, and
+	so the whole machine, is protected at _LEVEL_. *reported* needs the kernel's
+	vmgenid driver or the module, and *immediate* the module.
+
 *--json*
-	Print one object with the members *module*, *daemon*, *library*, *problems*
-	and *notes*. Each problem or note has an *id*, a *message* and a *fix*.
+	Print one object with the members *module*, *kernel*, *daemon*, *library*,
+	*problems* and *notes*. *kernel.protection* is as _kernel_protection_ in
+	*fastrand*(4), with or without the module. Each problem or note has an *id*, a *message* and a *fix*.
 	*daemon.status* is the daemon's own report: see *fastrandd*(8). *module*
 	and *library* have *clone_detection_level* ("none", "reported" or
 	"immediate") and *clone_detection_source* (names separated by spaces, or
@@ -453,6 +459,8 @@ library, with its source: see *fastrand*(4) and *libfastrand*(3).
 :  The daemon refused its configuration file
 |  daemon-selftest-error
 :  The module's self-tests could not run
+|  clones-below-required
+:  The machine is below the level of --require-clones
 |  library-selftest-failed
 :  A cipher gave a wrong answer
 |  library-unseeded
@@ -469,6 +477,19 @@ library, with its source: see *fastrand*(4) and *libfastrand*(3).
 Makes every generator of the module reseed before its next output, and with them
 those of programs whose library follows the module. It uses
 _/dev/fastrand-ctl_, which is open to root and the group *fastrand*.
+
+*--clone*
+	For a platform's agent, after a restore that the hypervisor does not signal.
+	It mixes the host's bytes into the kernel's generator, with no entropy credit,
+	and reseeds that. Two clock ticks later, when no source of fastrand's can
+	repeat, it declares the clone to the module, if that is loaded. It needs
+	*CAP_SYS_ADMIN*. With no bytes it relies on the CPU's random instruction, and
+	fails if there is none.
+
+*--entropy-file* _FILE_
+	Where the bytes are: up to 1 MiB, or 64 bytes of a device. *-* is standard
+	input. Without the option, standard input is read if it is no terminal and
+	delivers within a second.
 
 ## selftest
 

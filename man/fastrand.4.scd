@@ -80,9 +80,28 @@ has changed.
 The kernel's generator is then still the same in every clone. So each seed also
 takes in the VMGENID bytes, the CPU's random instruction and the clocks.
 
-When nobody reads, the generation rises with the hypervisor's notification, a
-moment after the restore. Where none comes, as with vmclock alone, the module
-looks at the witnesses ten times a second.
+When nobody reads, each CPU that is busy looks every 10 ms, by a timer that wakes
+no idle one. An idle machine learns of the restore from the hypervisor's
+notification. Where none can come, as with vmclock alone, it is woken ten times a
+second.
+
+## The kernel's generator
+
+When a witness has changed, after a resume, and once at the load, the module mixes
+the same three things into the kernel's own generator, and makes it reseed. It
+credits no entropy. So while a process is running, *getrandom*(2), its vDSO,
+_/dev/urandom_ and the kernel's own users differ within 20 ms. For this the module
+must find _/dev/urandom_ when it is loaded.
+
+## Acting on a clone
+
+A new VMGENID, a new generation count of vmclock's, and *FASTRAND_IOC_CLONED* each
+count as a clone. A live migration and a resume do not. Nor does vmclock's marker
+of disruptions, which is all that QEMU 10 gives, since a migration changes it too.
+
+Once the kernel has reseeded, _clones_ rises, and a *change* uevent is sent with
+*FASTRAND_EVENT=clone* and *FASTRAND_CLONES=*_count_. udev then starts
+_fastrand-cloned.target_, which any unit can name in *WantedBy=*.
 
 # PARAMETERS
 
@@ -92,7 +111,7 @@ Give them to *modprobe*(8), or in _/etc/modprobe.d/fastrand.conf_:
 
 A bad value refuses the load, and the kernel's log names the cause. A driver or a
 builtin cipher that fails its self-test is logged and passed over, and the load is
-refused only if none is left. The last four can be changed in _/sys/module/fastrand/parameters/_.
+refused only if none is left. The last five can be changed in _/sys/module/fastrand/parameters/_.
 
 *algorithm* (*auto*)
 	*aes128*, *aes192*, *aes256*, *chacha20*, *blake3*, *auto* or *fastest*. *auto* is *aes256*
@@ -127,6 +146,9 @@ refused only if none is left. The last four can be changed in _/sys/module/fastr
 
 *buffer_size* (4096)
 	A multiple of 64 from 0 to 8192. With 0, every read is a request.
+
+*reseed_kernel* (1)
+	0 leaves the kernel's own generator alone.
 
 *prediction_resistance* (0)
 	1 turns it on for all readers.
@@ -194,7 +216,8 @@ never shown, since they go into seeds.
 
 # CONTROL NODE
 
-Whoever can open it for writing may use it; no capability is needed.
+Whoever can open it for writing may use it. Only *FASTRAND_IOC_CLONED* needs a
+capability.
 
 *write*(2), *RNDADDENTROPY*
 	A feed: mixed into the pool, it raises the generation. It never waits. The
@@ -202,6 +225,10 @@ Whoever can open it for writing may use it; no capability is needed.
 
 *FASTRAND_IOC_RESEED*, *RNDRESEEDCRNG*
 	Raises the generation.
+
+*FASTRAND_IOC_CLONED* (_\_\_u32_, which must be 0)
+	Declares that the machine is a new clone, and returns once that has been
+	announced. It needs *CAP_SYS_ADMIN*. *fastrand reseed --clone* uses it.
 
 *FASTRAND_IOC_SELFTEST*
 	Repeats the known-answer test of each cipher; readers do not wait for it. It
@@ -232,6 +259,15 @@ _selftest_, _last_selftest_
 
 _generation_
 	Starts at 1.
+
+_clones_
+	How many clones have been announced since the load. After reading it,
+	*poll*(2) for *POLLPRI* to wait for the next.
+
+_kernel_protection_
+	What reseeds the kernel's generator in a clone: the *module*; the kernel's
+	driver, if the hypervisor's *notice* comes; the module from the *clocks* alone;
+	or *none*.
 
 _clone_detection_
 	1 if a clone of the virtual machine raises the generation, and otherwise 0.

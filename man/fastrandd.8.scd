@@ -114,9 +114,9 @@ characters and invalid UTF-8 appear as \\xNN.
 ## /healthz
 
 200 while the module is being fed. 503, with the reason, if the control node
-refused the last batch or no source has delivered for three intervals and two
-seconds. A failed source among working ones, or a failed self-test, does not
-change the answer: *fastrand status --check* covers those too.
+refused the last batch, no source has delivered for three intervals and two
+seconds, or a cipher has failed its self-test. A failed source among working ones
+does not change the answer: *fastrand status --check* covers that too.
 
 ## /status
 
@@ -143,7 +143,7 @@ What has never happened, or cannot be read, is null.
 *module*
 	*loaded*, *version*, *generator*, *driver*, *builtin_driver*, *backend*,
 	*clone_detection*, *clone_detection_level*, *clone_detection_source*,
-	*selftest*, *last_selftest*,
+	*clones*, *kernel_protection*, *selftest*, *last_selftest*,
 	*generation*, *bytes*, *reads*, *last_reseed*, and *reseeds* by cause. See
 	*fastrand*(4).
 
@@ -169,6 +169,8 @@ fastrand_generation
 fastrand_clone_detection
 fastrand_clone_detection_level
 fastrand_clone_detection_info{level, source}
+fastrand_clones_total
+fastrand_kernel_protection_info{by}
 fastrand_selftest_failed
 fastrand_last_selftest_timestamp_seconds
 

@@ -21,6 +21,7 @@ double   fastrand_double(void);
 int      fastrand_fill_below(uint64_t *out, size_t count, uint64_t bound);
 int      fastrand_fill_double(double *out, size_t count);
 int      fastrand_fill_uuid4(void *uuids, size_t count);
+int      fastrand_fill_uuid7(void *uuids, size_t count);
 int      fastrand_duration(struct timespec *out,
              const struct timespec *low, const struct timespec *high);
 int      fastrand_duration_ns(int64_t *out, int64_t low, int64_t high);
@@ -41,6 +42,8 @@ is an instance. NULL there means the thread's generator.
 int  fastrand_rng_new(struct fastrand_rng **rng,
          const struct fastrand_options *options,
          char *error, size_t error_size);
+int  fastrand_rng_copy(struct fastrand_rng **copy,
+         const struct fastrand_rng *rng);
 void fastrand_rng_free(struct fastrand_rng *rng);
 int  fastrand_rng_generate(struct fastrand_rng *rng, void *out,
          size_t len, const void *additional, size_t additional_len);
@@ -50,8 +53,22 @@ int  fastrand_rng_request(struct fastrand_rng *rng, void *out,
 int  fastrand_rng_reseed(struct fastrand_rng *rng,
          const void *additional, size_t additional_len);
 int  fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len);
+uint64_t fastrand_rng_tell(const struct fastrand_rng *rng);
 void fastrand_enter_sandbox(void);
 void fastrand_enter_strict_sandbox(void);
+
+int      fastrand_reserve_new(struct fastrand_reserve **reserve,
+             struct fastrand_rng *source);
+void     fastrand_reserve_free(struct fastrand_reserve *reserve);
+uint32_t fastrand_reserve_u32(struct fastrand_reserve *reserve);
+uint64_t fastrand_reserve_u64(struct fastrand_reserve *reserve);
+uint64_t fastrand_reserve_below(struct fastrand_reserve *reserve,
+             uint64_t bound);
+double   fastrand_reserve_double(struct fastrand_reserve *reserve);
+void     fastrand_reserve_bytes(struct fastrand_reserve *reserve,
+             void *out, size_t len);
+int      fastrand_reserve_fill(struct fastrand_reserve *reserve,
+             void *out, size_t len);
 
 int  fastrand_alphabet_new(struct fastrand_alphabet **alphabet,
          const char *characters, char *error, size_t error_size);
@@ -70,7 +87,8 @@ const char *fastrand_algorithm_find(const char *name);
 int  fastrand_selftest(fastrand_selftest_report *report, void *context);
 ```
 
-Build with *pkg-config --cflags --libs fastrand*. The headers suit every dialect
+Build with *pkg-config --cflags --libs fastrand*, or with CMake's target
+*fastrand::fastrand*. The headers suit every dialect
 of C and C++. A program stays clean under the sanitizers and valgrind, though the
 library is built without them; Helgrind and DRD need it built where their headers
 are, and do not understand a shared instance.
@@ -111,10 +129,9 @@ _errno_ or is a cancellation point.
 *fastrand_double*
 	A multiple of 2^-53 in [0, 1).
 
-*fastrand_fill_below*, *fastrand_fill_double*, *fastrand_fill_uuid4*
-	Write what _count_ calls of *fastrand_below*, *fastrand_double* or
-	*fastrand_uuid4* would give, several times faster, and return 0 or an error.
-	A UUID takes 16 bytes.
+*fastrand_fill_below*, *fastrand_fill_double*, *fastrand_fill_uuid4*, *fastrand_fill_uuid7*
+	Write what _count_ single calls would give, and return 0 or an error. All but
+	the last are several times faster. A UUID takes 16 bytes.
 
 *fastrand_duration*
 	From _low_ to _high_, both included, to the nanosecond. *-EINVAL* if either
@@ -122,7 +139,8 @@ _errno_ or is a cancellation point.
 	inline in the header; other languages call *fastrand_duration_ns*.
 
 *fastrand_shuffle*
-	Puts _count_ elements of _size_ bytes in a uniformly random order.
+	Puts _count_ elements of _size_ bytes in a uniformly random order. In C++, a
+	type that cannot be moved as bytes fails to compile.
 
 ## Identifiers
 
@@ -223,6 +241,10 @@ _entropy_, _entropy_context_
 a later release, *-ENOTSUP* if the CPU lacks the implementation, *-EBADMSG* if
 that failed its self-test, or *-ENOMEM*. *fastrand_rng_free* wipes the instance.
 
+*fastrand_rng_copy* makes another with the same options, or returns *-ENOMEM*. A
+seeded one, which nothing may be drawing from meanwhile, is copied with its place
+in the stream. Others share no output with their copies.
+
 *fastrand_rng_generate* bypasses the buffer and mixes _additional_ into the
 generator first; with none, it is *fastrand_rng_fill*. Each later request of a
 long call takes the first 256 bytes again. *fastrand_rng_request* also takes
@@ -234,6 +256,28 @@ kept, and goes into every later seed until the state has taken it.
 
 All three return *-EINVAL* for input over 1 GiB or NULL with a length. A seeded
 instance refuses all input, flags and reseeds in the same way.
+
+# RESERVES
+
+A reserve is output that one owner holds ahead of use, so that a word costs no
+call. Only one thread at a time may use it, and no signal handler. Otherwise it is
+as safe as its _source_, which must outlive it; NULL stands for the generator of
+whichever thread takes. *fastrand_reserve_new* returns 0 or *-ENOMEM*, and
+*fastrand_reserve_free* wipes it. Its bytes take 8 KiB, like a thread's state.
+
+The takes are inline, and give what the calls of the same names give. When the
+bytes run out or have expired, they call *fastrand_internal_reserve_word* or
+*fastrand_internal_reserve_bytes*, and abort on a failure. *fastrand_reserve_fill*
+returns it instead. The head, *struct fastrand_reserve*, is ABI, so that a binding
+can inline its own take as _fastrand.h_ describes.
+
+A seeded source gives its stream in order, however takes and other calls on it are
+mixed; they then all count as uses of the reserve. A reseed of the source does not
+reach the bytes that a reserve already holds.
+
+In C++11 and later, _fastrand.hpp_ has *fastrand::engine*: a reserve of 64-bit
+words for _<random>_ and *std::shuffle*, made from nothing or from an instance. A
+copy shares the source and none of the bytes.
 
 # SEEDED STREAM
 
@@ -256,7 +300,8 @@ The default generator and *auto* are *aes256*, whatever the environment says.
   32 bytes are the next key, the next 32 are dropped, and output starts at 64.
 
 *fastrand_rng_skip* moves on by _len_ bytes, at the cost of one key change for
-each 65,536. It returns *-EINVAL* for an unseeded generator.
+each 65,536. It returns *-EINVAL* for an unseeded generator. *fastrand_rng_tell*
+gives the number of bytes used so far, or 0.
 
 ## How each call draws
 
@@ -408,11 +453,7 @@ call reseeds and makes its output again. They decide how soon clones differ:
 The library reads the tick in place, in the vDSO's data. Where it finds none, as
 with no vDSO, each call asks the clock instead, and is slower.
 
-This udev rule lets every user read vmclock without the module:
-
-	KERNEL=="vmclock0", MODE="0444"
-
-*fastrand_get_witnesses* is for a binding that keeps a buffer of its own. Set
+*fastrand_get_witnesses* is for a buffer that cannot be a reserve. Set
 _size_, call it before each refill, and refill from the same generator. Bytes
 count only if, after they are copied out, each of the two _words_ still equals its
 entry in _values_. No word tells of a fork, so keep that buffer in memory with
@@ -427,7 +468,7 @@ keep none.
 	made during another thread's *fork*(2) is made again under a new key.
 
 *Signal handlers*
-	Every call but those named _new_ and _free_ may be made from a handler with
+	Every call but those named _new_, _copy_ or _free_, and a reserve's, may be made from a handler with
 	8 KiB of stack to spare, whatever CFLAGS the library was built with, short
 	of a sanitizer. A handler may also fork, switch context, or leave by
 	*longjmp*(3). A seeded instance is the exception: a call that finds another
@@ -463,7 +504,7 @@ keep none.
 	*clock_gettime*, and must not kill for *mmap*, *munmap*, *madvise*, *mlock*,
 	*prlimit64*, *getpid*, the *stat* family, *rt_sigprocmask*, *openat*, *ioctl*,
 	*read*, *close*, *membarrier* or *write*. Loading it also takes *getdents64*,
-	and an instance or an alphabet takes whatever *malloc*(3) does.
+	and an instance, a reserve or an alphabet takes whatever *malloc*(3) does.
 
 # ERRORS
 

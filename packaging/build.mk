@@ -25,13 +25,14 @@ optional_pages = $(if $(shell command -v scdoc 2>/dev/null),$(filter $(1),$(MAN_
 NEEDS_user := gcc:cc libc6-dev:stdio.h
 NEEDS_deb := build-essential:/usr/share/build-essential debhelper:dh dh-dkms:dh_dkms \
 	valgrind:valgrind/drd.h
+NEEDS_rpm := rpm:rpmbuild
 NEEDS_setup := dkms:dkms kmod:modprobe openssl:openssl
 
 DIST := $(BUILD)/dist
 DIST_NAME := fastrand-$(VERSION)
 
 .PHONY: install uninstall install-user uninstall-user install-library uninstall-library
-.PHONY: setup teardown dist deb
+.PHONY: setup teardown dist deb rpm
 
 install: ## Copy everything into PREFIX (/usr/local), under DESTDIR if given; starts nothing
 	@tools/deps.sh --check $(NEEDS_build)
@@ -76,3 +77,7 @@ dist: ## Make the release tarball and SHA256SUMS; SIGN_KEY=ID signs them with Gn
 deb: dist ## Build the Debian packages
 	@tools/deps.sh $(NEEDS_build) $(NEEDS_deb)
 	@JOBS=$(JOBS) packaging/deb.sh $(DIST)/$(DIST_NAME).tar.gz $(BUILD)/deb
+
+rpm: dist ## Build the RPM packages
+	@tools/deps.sh $(NEEDS_build) $(NEEDS_rpm)
+	@JOBS=$(JOBS) packaging/rpm.sh $(DIST)/$(DIST_NAME).tar.gz $(BUILD)/rpm

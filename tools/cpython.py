@@ -15,7 +15,10 @@ VERSION = "{}.{}".format(*sys.version_info)
 def _assemble(folder: Path) -> None:
     HOST.extract([f"libpython{VERSION}-testsuite"], folder / "unpacked")
     # The interpreter's own package has `test.support`.
-    for library in (Path(sysconfig.get_path("stdlib")), folder / f"unpacked/usr/lib/python{VERSION}"):
+    for library in (
+        Path(sysconfig.get_path("stdlib")),
+        folder / f"unpacked/usr/lib/python{VERSION}",
+    ):
         shutil.copytree(library / "test", folder / "test", dirs_exist_ok=True)
     shutil.rmtree(folder / "unpacked")
 

@@ -33,17 +33,17 @@ static bool run_shuffle(uint8_t *out, size_t len, size_t calls)
 }
 
 /* The same loop as the other generators of words get, in engines.cc. */
-#define DEFINE_TAKE(name, type, take)                                  \
-	static bool name(uint8_t *out, size_t len, size_t calls)       \
-	{                                                              \
-		struct fastrand_reserve *reserve;                      \
-		(void)len;                                             \
-		if (fastrand_reserve_new(&reserve, NULL))              \
-			return false;                                  \
+#define DEFINE_TAKE(name, type, take)                                   \
+	static bool name(uint8_t *out, size_t len, size_t calls)        \
+	{                                                               \
+		struct fastrand_reserve *reserve;                       \
+		(void)len;                                              \
+		if (fastrand_reserve_new(&reserve, NULL))               \
+			return false;                                   \
 		for (struct fastrand_reserve *from = reserve; calls--;) \
-			*(volatile type *)out = (take);                \
-		fastrand_reserve_free(reserve);                        \
-		return true;                                           \
+			*(volatile type *)out = (take);                 \
+		fastrand_reserve_free(reserve);                         \
+		return true;                                            \
 	}
 
 DEFINE_TAKE(take_u32, uint32_t, fastrand_reserve_u32(from))

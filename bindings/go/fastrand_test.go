@@ -22,8 +22,8 @@ import (
 	"github.com/google/uuid"
 )
 
-// Set by files that only some builds have.
-var hasCgo, hasRaceDetector bool
+// Set by a file that only that build has.
+var hasCgo bool
 
 func open(t *testing.T, options Options) *Generator {
 	t.Helper()
@@ -154,9 +154,6 @@ func TestGoroutinesShareNoOutput(t *testing.T) {
 }
 
 func TestNothingIsAllocated(t *testing.T) {
-	if hasRaceDetector {
-		t.Skip("the race detector makes sync.Pool drop items")
-	}
 	if count := testing.AllocsPerRun(2000, func() {
 		var small [16]byte
 		var large [1000]byte

@@ -3,9 +3,11 @@
 package fastrand
 
 import (
+	"math/bits"
 	"runtime"
 	"sync"
 	"sync/atomic"
+	_ "unsafe" // for go:linkname
 
 	"fastrand.example/fastrand/bindings/go/internal/library"
 )
@@ -19,30 +21,33 @@ type shard struct {
 
 // Reserves spare small reads a call into C, which would cost as much as crypto/rand.
 type reserves struct {
-	// Each can be reached, so that Close can wipe it.
-	shards []shard
-	// Only so that a processor keeps to one shard.
-	pool     sync.Pool
-	lastUsed atomic.Uint32
+	shards   []shard
 	isClosed atomic.Bool
 }
 
 func newReserves() *reserves {
-	return &reserves{shards: make([]shard, runtime.NumCPU())}
+	// A power of two, with one for each processor.
+	return &reserves{shards: make([]shard, 1<<bits.Len(uint(runtime.GOMAXPROCS(0)-1)))}
 }
 
+// The runtime keeps these two for packages like this (go.dev/issue/67401). Taking a shard from a
+// sync.Pool would cost as much as the rest of a read.
+
+//go:linkname procPin runtime.procPin
+func procPin() int
+
+//go:linkname procUnpin runtime.procUnpin
+func procUnpin()
+
 func (r *reserves) fill(instance *library.Instance, out []byte) error {
-	s, ok := r.pool.Get().(*shard)
-	if !ok || !s.lock.TryLock() {
-		s = &r.shards[r.lastUsed.Add(1)%uint32(len(r.shards))]
-		s.lock.Lock()
-	}
+	s := &r.shards[procPin()&(len(r.shards)-1)]
+	procUnpin()
+	s.lock.Lock()
 	var err error
 	if s.reserve == nil || !s.reserve.Take(out) {
 		err = r.fillSlowly(s, instance, out)
 	}
 	s.lock.Unlock()
-	r.pool.Put(s)
 	return err
 }
 

@@ -38,6 +38,7 @@ def extension() -> Extension:
         py_limited_api=STABLE_ABI,
     )
 
+
 # Nothing is built among the sources, where a later build for another Python would pick it up.
 with TemporaryDirectory() as scratch:
     setup(

@@ -74,8 +74,8 @@ static bool kernel_has_random_instruction(void)
 static size_t mix_into_kernel(int urandom, int from, const char *name)
 {
 	struct stat file;
-	size_t most = !fstat(from, &file) && S_ISCHR(file.st_mode) ? MOST_FROM_DEVICE :
-								     MOST_FROM_FILE;
+	size_t most =
+		!fstat(from, &file) && S_ISCHR(file.st_mode) ? MOST_FROM_DEVICE : MOST_FROM_FILE;
 	char bytes[MOST_FROM_DEVICE];
 	size_t total = 0;
 	ssize_t got;
@@ -137,8 +137,9 @@ static void declare_clone(void)
 	/* ENODATA: the generator is not ready yet, and its first seed will take the bytes in. */
 	if (ioctl(urandom, RNDRESEEDCRNG) && errno != ENODATA)
 		fail("cannot reseed the kernel: %s",
-		     errno == EPERM ? "that needs CAP_SYS_ADMIN; run 'sudo fastrand reseed --clone'" :
-				      strerror(errno));
+		     errno == EPERM ?
+			     "that needs CAP_SYS_ADMIN; run 'sudo fastrand reseed --clone'" :
+			     strerror(errno));
 	/* Every buffer of fastrand's has then expired, before any program hears of the clone. */
 	await_tick();
 	await_tick();
@@ -148,7 +149,8 @@ static void declare_clone(void)
 		fail("the kernel has reseeded, but the module cannot be told: no device at " FASTRAND_CONTROL_PATH);
 	if (control >= 0 && ioctl(control, FASTRAND_IOC_CLONED, &(uint32_t){ 0 }))
 		fail("the kernel has reseeded, but the module cannot be told: %s",
-		     errno == ENOTTY ? "it is older than this command; load it again" : strerror(errno));
+		     errno == ENOTTY ? "it is older than this command; load it again" :
+				       strerror(errno));
 }
 
 static void run_reseed(char *const operands[])
@@ -166,9 +168,10 @@ const struct command reseed_command = {
 	.name = "reseed",
 	.operands = "",
 	.summary = "Force a reseed of the device, or of a cloned machine",
-	.details = "Every generator of the module, and of each program whose library follows the\n"
-		   "module, reseeds before its next output. For root and the group fastrand.\n"
-		   "--clone is for a platform's agent, after a restore. It works without the module.\n",
+	.details =
+		"Every generator of the module, and of each program whose library follows the\n"
+		"module, reseeds before its next output. For root and the group fastrand.\n"
+		"--clone is for a platform's agent, after a restore. It works without the module.\n",
 	.examples = "  sudo fastrand reseed\n"
 		    "  sudo fastrand reseed --clone --entropy-file /run/host-seed\n",
 	.flags = FLAGS(&clone_flag, &entropy_flag),

@@ -208,7 +208,8 @@ static FR_NOINLINE void write_batches(const struct fr_cipher *cipher, const u8 *
 	}
 }
 
-static int aes_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
+static int aes_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out,
+				  size_t len)
 {
 	write_batches(cipher, iv, out, len);
 	FR_SCRUB();

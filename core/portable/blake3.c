@@ -81,7 +81,8 @@ static FR_NOINLINE void write_blake3_block(const u32 *key, u64 counter, u8 *out,
 	compress(key, NULL, counter, 0, FR_BLAKE3_KEYSTREAM_FLAGS, out, len);
 }
 
-static int blake3_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
+static int blake3_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out,
+				     size_t len)
 {
 	u64 counter = fr_load_le64(iv);
 

@@ -9,7 +9,8 @@ FR_INLINE u32 input(const u32 *key, const u8 *iv, u32 block, size_t i)
 	return fr_load_le32(iv + 4 * (i - 12)) + (i == 12 ? block : 0);
 }
 
-static FR_NOINLINE void write_chacha20_block(const u32 *key, const u8 *iv, u32 block, u8 *out, size_t len)
+static FR_NOINLINE void write_chacha20_block(const u32 *key, const u8 *iv, u32 block, u8 *out,
+					     size_t len)
 {
 	u32 x[16];
 
@@ -30,11 +31,12 @@ static FR_NOINLINE void write_chacha20_block(const u32 *key, const u8 *iv, u32 b
 	fr_store_block(out, x, len);
 }
 
-static int chacha20_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out, size_t len)
+static int chacha20_portable_keystream(struct fr_cipher *cipher, const u8 iv[FR_IV_SIZE], u8 *out,
+				       size_t len)
 {
 	for (size_t done = 0; done < len; done += FR_ARX_BLOCK)
 		write_chacha20_block(cipher->schedule, iv, (u32)(done / FR_ARX_BLOCK), out + done,
-			    len - done);
+				     len - done);
 	FR_SCRUB();
 	return 0;
 }

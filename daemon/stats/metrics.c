@@ -26,7 +26,8 @@ static const struct metric module_metrics[] = {
 };
 
 static const struct metric daemon_metrics[] = {
-	{ "daemon_healthy", "healthy", "Whether the module is being fed, and passes its self-tests." },
+	{ "daemon_healthy", "healthy",
+	  "Whether the module is being fed, and passes its self-tests." },
 	{ "daemon_interval_seconds", "interval", "Time between batches from one source." },
 	{ "daemon_reload_failed", "reload_failed", "Whether the last reload was refused." },
 	{ "daemon_feeds_total", "feeds", "Batches fed to the module." },
@@ -115,7 +116,8 @@ static void print_clone_detection(FILE *out, const json_t *module)
 	print_heading(out, "clone_detection_info", "The level of clone detection, and its source.");
 	if (*text_of(module, level.field))
 		print_sample(out, "clone_detection_info", info, json_true());
-	print_heading(out, "kernel_protection_info", "What reseeds the kernel's generator in a clone.");
+	print_heading(out, "kernel_protection_info",
+		      "What reseeds the kernel's generator in a clone.");
 	if (*protection[1])
 		print_sample(out, "kernel_protection_info", protection, json_true());
 }

@@ -72,7 +72,8 @@ static bool filters_are_known(void)
 static bool environment_forces_fips(void)
 {
 	static const char *const names[] = { "OPENSSL_FORCE_FIPS_MODE", "OPENSSL_FIPS", "NSS_FIPS",
-					     "GNUTLS_FORCE_FIPS_MODE", "LIBGCRYPT_FORCE_FIPS_MODE" };
+					     "GNUTLS_FORCE_FIPS_MODE",
+					     "LIBGCRYPT_FORCE_FIPS_MODE" };
 
 	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
 		if (getenv(names[i]))
@@ -114,7 +115,8 @@ static void decide(void)
 		tally_reason(REASON_CONFIGURATION);
 	start_library();
 	serves_libc = strcmp(without, WITHOUT_LIBC_ROUTE) != 0;
-	serves_openssl = strcmp(without, WITHOUT_OPENSSL_ROUTE) != 0 && !config.may_choose_generator;
+	serves_openssl =
+		strcmp(without, WITHOUT_OPENSSL_ROUTE) != 0 && !config.may_choose_generator;
 }
 
 __attribute__((constructor)) static void load(void)

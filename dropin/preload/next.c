@@ -67,7 +67,8 @@ static void *look_up(const char *name, void *otherwise, bool *is_usual)
 	if (!function)
 		return otherwise;
 	/* Only a C library defines the function that starts a program. */
-	*is_usual &= find_function(&object, "__libc_start_main") || strstr(object.path, "/libbsd.so");
+	*is_usual &=
+		find_function(&object, "__libc_start_main") || strstr(object.path, "/libbsd.so");
 	return function;
 }
 

@@ -12,7 +12,7 @@
 struct object {
 	const char *path;
 	ElfW(Addr) base;
-	const ElfW(Dyn) *dynamic;
+	const ElfW(Dyn) * dynamic;
 };
 
 /* Finds the object that holds @address. */

@@ -60,9 +60,9 @@ __attribute__((noinline)) static bool take_in_reseed(const struct provider *prov
 	EVP_RAND_CTX *primary = find_primary(provider);
 	unsigned int count = reseeds;
 	unsigned char input[32];
-	bool taken = !primary ||
-		     (host.EVP_RAND_generate(primary, input, sizeof(input), 0, 0, NULL, 0) &&
-		      !reseed_every_thread(input, sizeof(input)));
+	bool taken =
+		!primary || (host.EVP_RAND_generate(primary, input, sizeof(input), 0, 0, NULL, 0) &&
+			     !reseed_every_thread(input, sizeof(input)));
 
 	explicit_bzero(input, sizeof(input));
 	if (taken)
@@ -104,9 +104,10 @@ static int generate(const struct provider *provider, const struct request *reque
 		return 1;
 	if (!*fallback)
 		*fallback = new_fallback(provider);
-	return *fallback && host.EVP_RAND_generate(*fallback, request->out, request->len,
-						   request->strength, request->prediction_resistance,
-						   request->additional, request->additional_len);
+	return *fallback &&
+	       host.EVP_RAND_generate(*fallback, request->out, request->len, request->strength,
+				      request->prediction_resistance, request->additional,
+				      request->additional_len);
 }
 
 static void free_fallback(void *fallback)

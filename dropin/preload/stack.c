@@ -39,7 +39,8 @@ void learn_stack_layout(void)
 
 	main_thread = pthread_self();
 	if (top && !getrlimit(RLIMIT_STACK, &limit)) {
-		main_stack.size = limit.rlim_cur < MOST_MAIN_STACK ? limit.rlim_cur : MOST_MAIN_STACK;
+		main_stack.size =
+			limit.rlim_cur < MOST_MAIN_STACK ? limit.rlim_cur : MOST_MAIN_STACK;
 		main_stack.start = top - main_stack.size;
 	}
 	for (size_t i = 1; &__libc_stack_end && i < DESCRIPTOR_WORDS && !size_word; i++)

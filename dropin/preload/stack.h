@@ -25,7 +25,8 @@ static inline __attribute__((always_inline)) bool stack_has_room(void)
 {
 	uintptr_t here = (uintptr_t)__builtin_frame_address(0);
 
-	return __builtin_expect(here - room.start < room.size, 1) || (!room.size && find_room(here));
+	return __builtin_expect(here - room.start < room.size, 1) ||
+	       (!room.size && find_room(here));
 }
 
 #endif

@@ -30,7 +30,8 @@ static void *new_context(void *provider, void *parent, const OSSL_DISPATCH *pare
 	(void)parent;
 	(void)parent_functions;
 	if (context)
-		*context = (struct context){ .provider = provider, .state = EVP_RAND_STATE_UNINITIALISED };
+		*context = (struct context){ .provider = provider,
+					     .state = EVP_RAND_STATE_UNINITIALISED };
 	return context;
 }
 

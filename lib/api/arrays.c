@@ -49,14 +49,16 @@ static int fill_array(struct fastrand_rng *rng, void *out, size_t count, size_t 
  * For a bound of 32 bits. A rejected word's product has 32 zero bits above its lowest 32, so this
  * stops before any four words that have such a one, and returns where.
  */
-__attribute__((__target__("avx2"))) static u64 *pick_small_avx2(u64 *word, const u64 *end, u32 bound)
+__attribute__((__target__("avx2"))) static u64 *pick_small_avx2(u64 *word, const u64 *end,
+								u32 bound)
 {
 	const __m256i bounds = _mm256_set1_epi64x(bound), zeros = _mm256_setzero_si256();
 
 	for (; end - word >= 4; word += 4) {
 		__m256i words = _mm256_loadu_si256((const __m256i *)word);
-		__m256i top = _mm256_add_epi64(_mm256_mul_epu32(_mm256_srli_epi64(words, 32), bounds),
-					       _mm256_srli_epi64(_mm256_mul_epu32(words, bounds), 32));
+		__m256i top =
+			_mm256_add_epi64(_mm256_mul_epu32(_mm256_srli_epi64(words, 32), bounds),
+					 _mm256_srli_epi64(_mm256_mul_epu32(words, bounds), 32));
 
 		if (_mm256_movemask_epi8(_mm256_cmpeq_epi32(top, zeros)) & 0x0f0f0f0f)
 			break;

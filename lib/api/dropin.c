@@ -48,7 +48,8 @@ static FR_NOINLINE FR_HOT ssize_t getrandom_in_general(void *out, size_t len, un
 	return (ssize_t)served;
 }
 
-FR_HOT FR_LEAVES_NO_TRACE ssize_t fastrand_dropin_getrandom(void *out, size_t len, unsigned int flags)
+FR_HOT FR_LEAVES_NO_TRACE ssize_t fastrand_dropin_getrandom(void *out, size_t len,
+							    unsigned int flags)
 {
 	/* Bytes in the buffer show that the kernel's generator is ready. */
 	if (fr_likely(len == 16 && !flags && out) && fr_try_draw(NULL, out, 16))

@@ -46,8 +46,8 @@ const char *fastrand_strerror(int err)
 
 void fr_abort_for(int err)
 {
-	const char *text = err == -EINVAL ? "bad argument: the output is NULL" :
-					    fastrand_strerror(err);
+	const char *text =
+		err == -EINVAL ? "bad argument: the output is NULL" : fastrand_strerror(err);
 	char line[128] = PREFIX;
 	size_t len = fr_min(strlen(text), sizeof(line) - sizeof(PREFIX));
 

@@ -41,7 +41,8 @@ static struct fastrand_rng *create_instance(const struct fr_settings *settings,
 					    struct fr_span personalization)
 {
 	size_t kept = settings->seeded ? 0 : personalization.len;
-	struct instance *instance = allocate_instance(sizeof(*instance) + kept, settings->sources.flags);
+	struct instance *instance =
+		allocate_instance(sizeof(*instance) + kept, settings->sources.flags);
 	u8 *memory;
 	int err;
 

@@ -178,7 +178,8 @@ FR_INLINE void swap(u8 *a, u8 *b, size_t size)
  * Fisher and Yates, from the top. A batch never draws a word that one swap at a time would not.
  * With @pairs, one pick below count * (count - 1) gives two places.
  */
-FR_INLINE void shuffle_with(struct fastrand_rng *rng, u8 *base, size_t count, size_t size, bool pairs)
+FR_INLINE void shuffle_with(struct fastrand_rng *rng, u8 *base, size_t count, size_t size,
+			    bool pairs)
 {
 	bool is_large = count * size > CACHED_SIZE;
 	u64 words[SHUFFLE_BATCH], places[2 * SHUFFLE_BATCH];

@@ -11,7 +11,8 @@
  * Checks @given, which may be NULL or of any release, and copies it to @options. Returns 0 and the
  * @settings that it means, or writes a line that names the cause and returns a negative errno.
  */
-FR_PRIVATE int fr_read_options(const struct fastrand_options *given, struct fastrand_options *options,
-		    struct fr_settings *settings, char *error, size_t error_size);
+FR_PRIVATE int fr_read_options(const struct fastrand_options *given,
+			       struct fastrand_options *options, struct fr_settings *settings,
+			       char *error, size_t error_size);
 
 #endif

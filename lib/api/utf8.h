@@ -23,7 +23,8 @@ static inline size_t utf8_decode(const char *text, uint32_t *code_point)
 			return 0;
 		value = value << 6 | (bytes[i] & 0x3f);
 	}
-	if (value < least[len] || value > UTF8_MAX_CODE_POINT || (value >= 0xd800 && value <= 0xdfff))
+	if (value < least[len] || value > UTF8_MAX_CODE_POINT ||
+	    (value >= 0xd800 && value <= 0xdfff))
 		return 0;
 	*code_point = value;
 	return len;

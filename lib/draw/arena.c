@@ -255,9 +255,9 @@ void fr_arena_close(uintptr_t thread, u64 flags)
 	while (count < MAX_BLOCKS && blocks[count] && blocks[count]->states)
 		others |= lock_slots(blocks[count++], thread);
 	/* fr_claim_locally() takes no lock, and so may yet overwrite a claim made from here. */
-	if (others && (flags & FASTRAND_SANDBOXED ||
-		       syscall(SYS_membarrier, REGISTER_FOR_BARRIER, 0, 0) ||
-		       syscall(SYS_membarrier, BARRIER_IN_PROCESS, 0, 0)))
+	if (others &&
+	    (flags & FASTRAND_SANDBOXED || syscall(SYS_membarrier, REGISTER_FOR_BARRIER, 0, 0) ||
+	     syscall(SYS_membarrier, BARRIER_IN_PROCESS, 0, 0)))
 		return;
 	while (count)
 		free_locked_states(blocks[--count]);

@@ -62,6 +62,7 @@ FR_PRIVATE int fr_request_reseed(struct fr_call *call, struct fr_span additional
 FR_PRIVATE int fr_serve(struct fastrand_rng *rng, struct fr_job *job, u64 flags);
 FR_PRIVATE int fr_call_fill(struct fr_call *call, struct fr_job *job);
 /* Whether a seed would hold no more than the kernel's bytes, so that those may serve as they are. */
-FR_PRIVATE bool fr_kernel_suffices(const struct fastrand_rng *rng, const struct fr_sources *sources);
+FR_PRIVATE bool fr_kernel_suffices(const struct fastrand_rng *rng,
+				   const struct fr_sources *sources);
 
 #endif

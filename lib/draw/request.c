@@ -69,8 +69,8 @@ int fr_request(struct fr_call *call, u8 *out, size_t len, struct fr_span additio
 	struct fr_generator copy;
 	struct fr_policy policy = {
 		.limits = call->settings.limits,
-		.prediction_resistance = call->settings.sources.flags &
-					 FASTRAND_PREDICTION_RESISTANCE,
+		.prediction_resistance =
+			call->settings.sources.flags & FASTRAND_PREDICTION_RESISTANCE,
 		/* A clock that was set back wraps round to a long time. */
 		.age = fr_tick_ms(state->tick) - state->seeded_at_ms,
 		.event = state->seed_is_stale ? FR_CAUSE_CLONE : FR_CAUSE_NONE,

@@ -126,5 +126,6 @@ int fastrand_rng_skip(struct fastrand_rng *rng, uint64_t len)
 
 uint64_t fastrand_rng_tell(const struct fastrand_rng *rng)
 {
-	return fr_is_seeded_instance(rng) ? rng->state->generator.bytes - unused_size(rng->state) : 0;
+	return fr_is_seeded_instance(rng) ? rng->state->generator.bytes - unused_size(rng->state) :
+					    0;
 }

@@ -5,7 +5,8 @@
 
 #include "state.h"
 
-FR_PRIVATE int fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed, struct fr_span personalization);
+FR_PRIVATE int fr_seeded_start(struct fastrand_rng *rng, struct fr_span seed,
+			       struct fr_span personalization);
 FR_PRIVATE void fr_seeded_copy(struct fastrand_rng *copy, const struct fastrand_rng *original);
 /* For the owner. A NULL @out passes over the bytes. */
 FR_PRIVATE int fr_seeded_read(struct fr_state *state, u8 *out, u64 len);

@@ -29,7 +29,8 @@ struct fr_seed_record {
 FR_PRIVATE int fr_draw_entropy(const struct fr_sources *sources, u8 *out, size_t len);
 /* Reads from the module's device and maps the devices' pages, if the flags allow. */
 FR_PRIVATE int fr_use_devices(const struct fr_sources *sources, u8 *out, size_t len);
-FR_PRIVATE int fr_gather_entropy(const struct fr_sources *sources, const struct fr_witnesses *witnesses,
-		      enum fr_cause cause, struct fr_seed *seed, struct fr_seed_record *record);
+FR_PRIVATE int fr_gather_entropy(const struct fr_sources *sources,
+				 const struct fr_witnesses *witnesses, enum fr_cause cause,
+				 struct fr_seed *seed, struct fr_seed_record *record);
 
 #endif

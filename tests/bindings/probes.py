@@ -1,8 +1,13 @@
-"""Builds the probes: a Go and a Rust program that use their package as any program would.
+"""Builds the probes: in each language, a program that uses the package as any program would.
 
     probe seeded RESULT ALGORITHM SEED PERSONALIZATION   prints what the command would
+    probe burst              draws until it has bytes buffered, prints "ready", waits for the file
+                             /tmp/go, and prints 100 draws
+
+Go and Rust also have these:
+
     probe lines SOURCE       prints 16 bytes in hexadecimal for each line of its input
-    probe fork SOURCE        draws once, forks, and prints one draw from each process
+    probe fork SOURCE        draws, forks, and prints one draw from each process
 
 SOURCE is "shared" (the generator that needs no set-up), "instance", "infallible" (the call that
 cannot return an error) or "uuid" (the language's usual UUID package, with the library under it).
@@ -18,8 +23,10 @@ import pytest
 from tools.paths import BUILD, ROOT
 
 VERSION = (ROOT / "VERSION").read_text().strip()
-LANGUAGES = ["go", "rust"]
-LIBRARY_PARTS = ("bindings/amalgamation.c", "core", "include", "lib")
+LANGUAGES = ["go", "go without cgo", "rust"]
+NODE_PROGRAMS = BUILD / "node/programs/tests/bindings/node"
+JAVA_CLASSES = BUILD / "java/direct"
+LIBRARY_PARTS = ("bindings/amalgamation.c", "bindings/compile.sh", "core", "include", "lib")
 CRATE = ROOT / "bindings/rust"
 BACKEND_FLAG = '--cfg getrandom_backend="custom"'
 # The folder and the flag of CARGO_BACKEND in bindings/rust/build.mk, so the builds are shared.
@@ -27,7 +34,7 @@ AS_BACKEND = {"CARGO_TARGET_DIR": str(BUILD / "rust/backend"), "RUSTFLAGS": BACK
 
 
 def attempt(*command, cwd=ROOT, input="", **variables):
-    if command[0] in ("cargo", "go") and not shutil.which(command[0]):
+    if command[0] in ("cargo", "go", "java", "mvn", "node", "npm") and not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
     environment = os.environ | {"MAKEFLAGS": ""} | variables
     return subprocess.run(
@@ -61,7 +68,7 @@ def rust_program(name):
 
 @cache
 def probe(language):
-    """One of LANGUAGES, or "go without cgo"."""
+    """One of LANGUAGES."""
     if language == "rust":
         return rust_program("probe")
     program = BUILD / "go" / language.replace(" ", "-")

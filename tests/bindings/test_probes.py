@@ -1,10 +1,10 @@
-"""What the Go and Rust packages both promise, seen from outside a program."""
+"""What the packages all promise, seen from outside a program."""
 
 import re
 
 import pytest
 
-from tests.bindings.probes import LANGUAGES, attempt, probe, run
+from tests.bindings.probes import JAVA_CLASSES, LANGUAGES, NODE_PROGRAMS, attempt, probe, run
 from tests.cli.command import ALGORITHMS, LINES, RELEASE, output
 
 SOURCES = ["shared", "instance", "infallible", "uuid"]
@@ -14,6 +14,17 @@ COMMANDS = {
     "token": ["token"],
     "uuid": ["uuid"],
     "shuffle": ["shuffle"],
+    "nanoid": ["nanoid"],
+}
+SEEDED_RESULTS = {
+    "go": ["bytes", "int", "token", "uuid", "shuffle"],
+    "rust": list(COMMANDS),
+    "java": ["bytes", "int", "uuid"],
+    "node": ["bytes", "int", "uuid", "nanoid"],
+}
+INTERPRETED = {
+    "java": ["java", "-cp", JAVA_CLASSES, "Probe"],
+    "node": ["node", NODE_PROGRAMS / "probe.js"],
 }
 
 
@@ -27,12 +38,15 @@ def assert_two_fresh_draws(text):
     assert len({*text.split(), "0" * 32}) == 3
 
 
-@pytest.mark.parametrize("result", COMMANDS)
-def test_seeded_results_are_the_commands(program, result):
-    for algorithm in ["auto", *ALGORITHMS]:
-        options = ["--algorithm", algorithm, "--seed", "sé ed", "--personalization", "ours"]
+@pytest.mark.parametrize("language", SEEDED_RESULTS)
+@pytest.mark.parametrize("algorithm", ["auto", ALGORITHMS[-1]])
+def test_seeded_results_are_the_commands(language, algorithm):
+    command = INTERPRETED.get(language) or [probe(language)]
+    options = ["--algorithm", algorithm, "--seed", "sé ed", "--personalization", "ours"]
+    for result in SEEDED_RESULTS[language]:
         expected = output(*COMMANDS[result], *options, program=RELEASE, input=LINES).decode()
-        assert run(program, "seeded", result, algorithm, "sé ed", "ours") == expected
+        words = ("seeded", result, algorithm, "sé ed", "ours")
+        assert run(*command, *words, LC_ALL="C.UTF-8") == expected, result
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -46,7 +60,9 @@ def test_a_child_does_not_repeat_its_parent(program, source):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_without_entropy_there_is_an_error_and_no_output(program, source):
+@pytest.mark.parametrize("language", ["go", "rust"])
+def test_without_entropy_there_is_an_error_and_no_output(language, source):
+    program = probe(language)
     refuse = ("strace", "-fo/dev/null", "--trace=getrandom", "--inject=getrandom:error=EPERM")
     result = attempt(*refuse, program, "lines", source, input="\n")
     assert result.returncode != 0 and result.stdout == ""

@@ -63,7 +63,8 @@ for call in {[*calls, "BitGenerator()"]}:
 
 @pytest.mark.skipif(not on_debian(), reason="CPython's tests are fetched only on Debian")
 def test_cpythons_own_tests_of_secrets_and_system_random():
-    report = python(f"""
+    report = python(
+        f"""
 import sys, unittest, libfastrand
 sys.path.insert(0, "{cpython_tests()}")
 sys.modules["secrets"] = libfastrand
@@ -72,7 +73,9 @@ suite = unittest.defaultTestLoader.loadTestsFromModule(test_secrets)
 for kind in (libfastrand.SystemRandom, libfastrand.Random):
     case = type("Ours", (test_random.SystemRandom_TestBasicOps,), {{"gen": kind()}})
     suite.addTests(unittest.defaultTestLoader.loadTestsFromTestCase(case))
-unittest.TextTestRunner(sys.stdout).run(suite)""", "real")
+unittest.TextTestRunner(sys.stdout).run(suite)""",
+        "real",
+    )
     assert re.search(r"Ran (\d\d\d|[89]\d) tests.*\n\nOK", report), report
 
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -47,7 +48,44 @@ def test_the_manifest_has_the_projects_version():
 
 def test_its_own_tests_and_doc_tests():
     report = run("cargo", "test", "--locked", cwd=CRATE, RUSTDOCFLAGS=BACKEND_FLAG, **AS_BACKEND)
-    assert len(re.findall(r"result: ok\. [1-9]", report)) == 2, report
+    assert len(re.findall(r"result: ok\. [1-9]", report)) == 3, report
+
+
+def test_as_on_other_systems_it_uses_the_systems_generator():
+    settings = {
+        "CARGO_TARGET_DIR": str(BUILD / "rust/system"),
+        "RUSTFLAGS": "--cfg libfastrand_system",
+    }
+    report = run("cargo", "test", "--locked", "--test=unseeded", cwd=CRATE, **settings)
+    assert "6 passed" in report
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "target",
+    ["aarch64-apple-darwin", "x86_64-pc-windows-gnu", "x86_64-unknown-freebsd", "wasm32-wasip1"],
+)
+def test_it_builds_for(target):
+    run("cargo", "--version")
+    if not Path(run("rustc", "--print=target-libdir", "--target", target).strip()).exists():
+        pytest.skip(f"run `rustup target add {target}`")
+    folder = str(BUILD / "rust/system")
+    run(
+        "cargo",
+        "build",
+        "--locked",
+        "--all-features",
+        "--target",
+        target,
+        cwd=CRATE,
+        CARGO_TARGET_DIR=folder,
+    )
+
+
+@pytest.mark.slow
+def test_it_serves_older_releases_of_rand_and_ed25519_dalek():
+    command = ("run", "--locked", "--package=programs", "--features=older", "--bin=older")
+    assert run("cargo", *command, cwd=CRATE, CARGO_TARGET_DIR=str(BUILD / "rust/plain")) == "ok\n"
 
 
 @pytest.mark.parametrize(
@@ -67,9 +105,7 @@ def new_project(folder, source, *dependency):
 
 
 def copy_of_the_sources(folder):
-    return commit_sources(
-        folder / "fastrand", "bindings/rust", *LIBRARY_PARTS, "LICENSES"
-    )
+    return commit_sources(folder / "fastrand", "bindings/rust", *LIBRARY_PARTS, "LICENSES")
 
 
 @pytest.mark.slow
@@ -88,6 +124,17 @@ def test_it_installs_from_a_crate_file(tmp_path):
     assert not any(path.is_symlink() for path in unpacked.rglob("*"))
     assert (unpacked / "LICENSE").read_text() == (ROOT / "LICENSES/MIT.txt").read_text()
     project = new_project(tmp_path, SEEDED_PROGRAM, "--path", unpacked)
+    assert run("cargo", "run", cwd=project) == FIRST_SEEDED_BYTES
+
+
+@pytest.mark.slow
+def test_two_copies_link_into_one_program(tmp_path):
+    other = copy_of_the_sources(tmp_path) / "bindings/rust"
+    manifest = other / "Cargo.toml"
+    manifest.write_text(manifest.read_text().replace(f'"{VERSION}"', '"9.0.0"'))
+    source = SEEDED_PROGRAM.replace("let mut", "other::fill(&mut [0]).unwrap(); let mut")
+    project = new_project(tmp_path, source, "--path", CRATE)
+    run("cargo", "add", "--path", other, "--rename=other", cwd=project)
     assert run("cargo", "run", cwd=project) == FIRST_SEEDED_BYTES
 
 

@@ -146,7 +146,9 @@ def test_the_kernels_configuration_chooses_the_tools(tmp_path, headers, options,
 @pytest.mark.slow
 def test_the_command_of_dkms_builds_for_a_clang_kernel(tmp_path):
     """The kernel is only prepared, so modpost knows none of its symbols."""
-    if not (on_debian() and all(map(shutil.which, ("clang", "ld.lld", "llvm-nm", "flex", "bison")))):
+    if not (
+        on_debian() and all(map(shutil.which, ("clang", "ld.lld", "llvm-nm", "flex", "bison")))
+    ):
         pytest.skip("needs Debian and the tools that `make test-builds` installs")
     Archive("bookworm", "amd64").extract(["linux-source-6.1"], tmp_path)
     run("tar", "-xf", "usr/src/linux-source-6.1.tar.xz", "--exclude=*/drivers/*.[ch]", cwd=tmp_path)

@@ -176,6 +176,8 @@ def test_a_working_system(system):
         "installed": True,
         "installed_version": "1.2.0",
         "signature_enforcement": None,
+        "clones": None,
+        "kernel_protection": None,
         "version": "1.2.0",
         "generator": "aes256",
         "driver": "ctr-aes-aesni",

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.lib.binding import PROGRAMS
+from tests.vm.cloning import FINISH_BURSTS, START_BURSTS
 from tests.vm.helpers import BACKENDS, LOUD, NODES, SYSFS, image_with, load, read_hex, unload
 from tests.vm.targets import TARGETS
 
@@ -89,15 +90,13 @@ def test_a_writer_costs_another_cpus_reader_no_reseed(user_guest):
 
 
 def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
-    """The blind process cannot see the device, and shows that the image is one and the same.
-
-    There is no vDSO, or it would follow the kernel's own reseeds, which come at any time.
-    """
+    """The blind process cannot see the device. OpenSSL shows that the image is one and the same."""
     disk = tmp_path / "swap"
     with disk.open("wb") as file:
         file.truncate(1 << 30)
     image = TARGET.image()
     image.add_program(PROGRAMS / "steps")
+    image.add_program(TARGET.programs / "bursts")
     image.add_modules("virtio_blk")
 
     def boot(drive_options):
@@ -115,7 +114,10 @@ def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
             steps instance draw await=/empty/go draw >instance &
             steps chroot=/empty draw await=/go draw >blind &
             until [ -s thread -a -s instance -a -s blind ]; do sleep 0.1; done
+            mkdir bursts
         """)
+        for name in ("getrandom", "openssl"):
+            guest.run(START_BURSTS.format(name=name, command=f"bursts {name}"))
         for node in NODES:
             read_hex(guest, node)
         guest.send("echo shutdown >/sys/power/disk; echo disk >/sys/power/state")
@@ -127,6 +129,8 @@ def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
             # The answer comes from the resumed guest, whose command above has then returned.
             guest.run("modprobe virtio_blk; echo /dev/vda >/sys/power/resume; false")
             drawn = {node: read_hex(guest, node) for node in NODES}
+            for name in ("getrandom", "openssl"):
+                drawn[name] = guest.run(FINISH_BURSTS.format(name=name))
             guest.run("""
                 cd /tmp; : >/empty/go
                 until [ $(cat thread instance blind | wc -l) = 6 ]; do sleep 0.1; done
@@ -135,4 +139,4 @@ def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
                 drawn[name] = guest.run(f"tail -n 1 /tmp/{name}")
             outputs.append(drawn)
     first, second = outputs
-    assert [name for name in first if first[name] == second[name]] == ["blind"]
+    assert [name for name in first if first[name] == second[name]] == ["openssl"]

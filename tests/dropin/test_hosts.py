@@ -30,7 +30,9 @@ def test_it_needs_only_getrandom_and_the_clock():
 
 def test_threads_cost_no_mapping():
     output, routes = reported(HOSTS, "threads")
-    assert int(output) <= int(succeed(HOSTS, "threads").stdout) and routes["getrandom"][0] >= 100_000
+    assert (
+        int(output) <= int(succeed(HOSTS, "threads").stdout) and routes["getrandom"][0] >= 100_000
+    )
 
 
 @pytest.mark.parametrize(

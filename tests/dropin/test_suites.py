@@ -54,7 +54,9 @@ def with_and_without(command, folder, **variables):
     return *((run.returncode, run.stdout) for run in runs), served(runs[0].stderr)
 
 
-@pytest.mark.parametrize("names", [QUICK, pytest.param(WHOLE, marks=pytest.mark.slow)], ids=["quick", "whole"])
+@pytest.mark.parametrize(
+    "names", [QUICK, pytest.param(WHOLE, marks=pytest.mark.slow)], ids=["quick", "whole"]
+)
 def test_pythons(tmp_path, names):
     command = [sys.executable, "-c", RUN_UNITTEST, *(f"test.{name}" for name in names)]
     *runs, routes = with_and_without(command, tmp_path, PYTHONPATH=str(cpython_tests()))

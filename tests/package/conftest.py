@@ -12,7 +12,10 @@ from tools.debian import on_debian
 @pytest.fixture(scope="session")
 def releases(tmp_path_factory):
     """Folders of packages, named VERSION and NEXT_VERSION, and a git bundle of their source."""
-    if not (on_debian() and all(map(shutil.which, ("dh", "dh_dkms", "lintian", "mmdebstrap")))):
+    if not (
+        on_debian()
+        and all(map(shutil.which, ("dh", "dh_dkms", "lintian", "mmdebstrap", "rpmlint")))
+    ):
         pytest.skip("needs Debian and the tools that `make test-lifecycle` installs")
     scratch = tmp_path_factory.mktemp("releases")
     source = unpack_release(scratch)
@@ -28,6 +31,8 @@ def releases(tmp_path_factory):
             (source / "VERSION").write_text(f"{version}\n")
             make("deb", cwd=source, PATH=path)
             shutil.copytree(source / "build/deb", folder / version)
+            make("rpm", cwd=source, PATH=path)
+            shutil.copytree(source / "build/rpm", folder / version, dirs_exist_ok=True)
 
     digest = hashlib.sha256()
     for file in sorted(source.rglob("*")):

@@ -25,7 +25,7 @@ BOOT_ARGUMENTS = [
 ]
 ARCHIVE = Archive("bookworm", "amd64")
 PACKAGES = [
-    *("systemd-sysv", "udev", "busybox", "sudo", "git", "dkms", "openssl", "ccache"),
+    *("systemd-sysv", "udev", "busybox", "sudo", "git", "dkms", "openssl", "ccache", "rpm"),
     *("linux-image-cloud-amd64", "linux-headers-cloud-amd64"),
     # Guests have no network, so what `make setup` would fetch is there already.
     *("gcc", "libc6-dev", "pkgconf", "scdoc", "libgmp-dev", "libjansson-dev", "liburing-dev"),

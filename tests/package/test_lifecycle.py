@@ -166,6 +166,26 @@ def test_purging_leaves_nothing(system):
     assert_nothing_left(system)
 
 
+def test_the_rpms_install_upgrade_and_erase(system):
+    """rpm knows nothing of Debian's packages, so it checks no dependency."""
+    system.run(f"rpm -i --nodeps /mnt/releases/{VERSION}/*.rpm; systemctl enable --now fastrandd")
+    assert_working(system, VERSION)
+    system.run(
+        f"echo 'interval = 7s' >{CONFIG}; rpm -U --nodeps /mnt/releases/{NEXT_VERSION}/*.rpm"
+    )
+    assert status(system)["daemon"]["status"]["version"] == NEXT_VERSION
+    system.run("systemctl stop fastrandd; rmmod fastrand; systemctl start fastrandd")
+    assert_working(system, NEXT_VERSION)
+    assert status(system)["daemon"]["status"]["interval"] == 7
+    assert system.run("dkms status 2>/dev/null | cut -d, -f1") == f"fastrand/{NEXT_VERSION}"
+    system.run("rpm -e --nodeps fastrand fastrandd fastrand-dkms libfastrand libfastrand-devel")
+    # As RPM systems expect, an edited configuration and the accounts stay.
+    system.run(
+        f"rm {CONFIG}.rpmsave; rmdir /etc/fastrand; userdel fastrand; groupdel fastrand-stats"
+    )
+    assert_nothing_left(system)
+
+
 def test_setup_goes_from_a_clone_to_a_running_service(system):
     assert "Using sudo to" in system.run(as_user("cd fastrand && make setup"))
     assert_working(system, VERSION)

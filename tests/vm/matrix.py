@@ -12,7 +12,7 @@ from tests.vm.targets import TARGETS
 ONE_BOOT = ["test_loading.py", "test_device.py", "test_internals.py", "vector_code.py"]
 # These boot a guest for each test, most with devices or CPU features that only QEMU has.
 MANY_BOOTS = ["test_boot.py", "test_clones.py", "test_device_tree.py", "test_library_clones.py"]
-MANY_BOOTS += ["test_guarantee.py"]
+MANY_BOOTS += ["test_guarantee.py", "test_restore.py"]
 
 
 def run(name):

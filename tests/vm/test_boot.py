@@ -61,7 +61,7 @@ def test_a_resume_drops_buffered_bytes(target):
         read_hex(guest)
         guest.suspend_and_wake()
         # Once from the early hook, which hibernation relies on, and once from the notifier.
-        assert number(guest, "generation") == 3
+        assert (number(guest, "generation"), number(guest, "clones")) == (3, 0)
         read_hex(guest)
         assert number(guest, "counters/reseeds_resume") == 1
 

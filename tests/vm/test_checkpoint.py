@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.dropin.support import add_dropin
 from tests.lib.binding import PROGRAMS
 from tests.vm.helpers import load, need_option
 from tests.vm.targets import TARGETS
@@ -9,7 +10,7 @@ from tests.vm.targets import TARGETS
 pytestmark = pytest.mark.slow
 
 SHOWN = 500
-SOURCES = ["getrandom", "thread", "instance", "sandbox"]
+SOURCES = ["getrandom", "thread", "instance", "reserve", "sandbox"]
 START = """
     rm -rf /tmp/images /tmp/go /tmp/out; mkdir /tmp/images
     {environment} setsid restored {arguments} </dev/null >/tmp/out 2>/dev/null &
@@ -26,19 +27,22 @@ def guest():
     image = target.image()
     image.add_program(PROGRAMS / "restored")
     image.add_program("criu")
+    add_dropin(image)
     image.add_modules("veth", "tun", "unix_diag", "netlink_diag", "nf_tables")
     with target.boot(image) as running:
         load(running)
         yield running
 
 
-def checkpoint(guest, arguments):
-    guest.run(START.format(environment="FASTRAND_DEVICE=off", arguments=arguments))
+def checkpoint(guest, arguments, prefix=""):
+    guest.run(START.format(environment=f"FASTRAND_DEVICE=off {prefix}", arguments=arguments))
     guest.run(f"{DUMP}; while pidof restored; do sleep 0.05; done; : >/tmp/go")
 
 
 def draws_after_a_restore(guest):
-    command = "echo ready >/tmp/out; criu restore -v1 -D /tmp/images >/dev/null; tail -n +2 /tmp/out"
+    command = (
+        "echo ready >/tmp/out; criu restore -v1 -D /tmp/images >/dev/null; tail -n +2 /tmp/out"
+    )
     return guest.run(command).split()
 
 
@@ -50,10 +54,17 @@ def test_two_restores_share_nothing(guest, source):
 
 @pytest.mark.parametrize("draws_between", [0, 1, 3000])
 @pytest.mark.parametrize("copy", ["fork", "_Fork", "clone-raw"])
-@pytest.mark.parametrize("source", SOURCES[:3])
+@pytest.mark.parametrize("source", SOURCES[:4])
 def test_a_restored_process_and_its_child_share_nothing(guest, source, copy, draws_between):
     checkpoint(guest, f"{source} {copy} {draws_between}")
     assert len(set(draws_after_a_restore(guest))) == 2 * SHOWN
+
+
+@pytest.mark.parametrize("copy", ["none", "fork", "_Fork"])
+def test_nor_do_they_under_run(guest, copy):
+    checkpoint(guest, f"libc {copy} 3000", prefix="fastrand run")
+    draws = [*draws_after_a_restore(guest), *draws_after_a_restore(guest)]
+    assert len(set(draws)) == len(draws) >= 2 * SHOWN
 
 
 def test_with_the_modules_page_mapped_criu_refuses(guest):

@@ -42,7 +42,9 @@ def starts(guest):
 
 def keys_once_started(guest, times):
     eventually(lambda: starts(guest) == [times, times], timeout=150)
-    guest.run("udevadm settle; while systemctl list-jobs --no-legend | grep -q start; do sleep 1; done")
+    guest.run(
+        "udevadm settle; while systemctl list-jobs --no-legend | grep -q start; do sleep 1; done"
+    )
     assert starts(guest) == [times, times]
     assert guest.run("stat -c %a /etc/ssh/ssh_host_*_key | sort -u") == "600"
     return guest.run(HOST_KEYS).splitlines()

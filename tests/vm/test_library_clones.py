@@ -33,7 +33,8 @@ def promise(guest):
 
 
 def draws_of_a_user(guest, **options):
-    drawers = [Drawer("library", cpu, uid=1000) for cpu in range(guest.machine.cpus)]
+    sources = ["library", "reserve"][: guest.machine.cpus]
+    drawers = [Drawer(source, cpu, uid=1000) for cpu, source in enumerate(sources)]
     return find_shared_draws(guest, drawers, **options)
 
 

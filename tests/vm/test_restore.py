@@ -128,7 +128,9 @@ class TestWithNoWitness:
         image = image_with(target, "bursts")
         image.add_program(BUILD / "fastrand")
         image.add_program("setpriv")
-        with target.boot(image, cpus=1, cpu_features=NO_RANDOM_INSTRUCTION, memory_mib=256) as guest:
+        with target.boot(
+            image, cpus=1, cpu_features=NO_RANDOM_INSTRUCTION, memory_mib=256
+        ) as guest:
             yield guest
 
     @pytest.mark.parametrize(
@@ -139,7 +141,10 @@ class TestWithNoWitness:
             ("fastrand reseed --clone --entropy-file /dev/null", "/dev/null is empty"),
             ("fastrand reseed --clone --entropy-file /none", "cannot open /none"),
             ("fastrand reseed --clone --entropy-file /tmp", "cannot read /tmp"),
-            ("echo bytes | /usr/bin/setpriv --reuid=1000 fastrand reseed --clone", "needs CAP_SYS_ADMIN"),
+            (
+                "echo bytes | /usr/bin/setpriv --reuid=1000 fastrand reseed --clone",
+                "needs CAP_SYS_ADMIN",
+            ),
         ],
     )
     def test_the_command_names_what_it_lacks(self, guest, command, cause):

@@ -64,7 +64,8 @@ static void print_source(enum source source, const struct round *first, const st
 		others[i] = second[i].draws[source];
 	qsort(others, count, sizeof(*others), compare_words);
 	for (size_t i = 0; i < count; i++) {
-		if (bsearch(&first[i].draws[source], others, count, sizeof(*others), compare_words)) {
+		if (bsearch(&first[i].draws[source], others, count, sizeof(*others),
+			    compare_words)) {
 			repeats++;
 			until_ns = first[i].started_ns - first->started_ns + ROUND_NS;
 		}
@@ -88,14 +89,16 @@ void compare(const char *first_path, const char *second_path)
 	while (start < end && first.rounds[start].started_ns == second.rounds[start].started_ns)
 		start++;
 	if (start == end)
-		errx(1, "the logs never part: they are of one clone, or `record` ended before the snapshot");
+		errx(1,
+		     "the logs never part: they are of one clone, or `record` ended before the snapshot");
 
 	printf("%zu draws from each source, in the %.0f ms after the restore:\n\n", end - start,
 	       (double)(first.rounds[end - 1].started_ns - first.rounds[start].started_ns) / 1e6);
 	printf("%-18s %9s   %s\n", "Source", "Repeats", "Repeated");
 	for (enum source source = 0; source < SOURCES; source++)
 		if (first.rounds[start].draws[source])
-			print_source(source, first.rounds + start, second.rounds + start, end - start);
+			print_source(source, first.rounds + start, second.rounds + start,
+				     end - start);
 	free(first.rounds);
 	free(second.rounds);
 }

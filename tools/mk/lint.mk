@@ -5,7 +5,7 @@ NEEDS_lint += clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellch
 	sparse:sparse python3-venv:ensurepip.py
 
 FILES ?= $(shell find * .ci -path build -prune -o -type f -print)
-C_FILES = $(filter-out $(NOT_LINTED),$(filter %.c %.h %.cc,$(FILES)))
+C_FILES = $(filter-out $(NOT_LINTED),$(filter %.c %.h %.cc %.hpp,$(FILES)))
 # Kernel-only code needs the kernel's flags: sparse and W=1 cover it.
 TIDY_FILES = $(filter-out kmod/% tests/vm/kmod/%,$(filter %.c,$(C_FILES)))
 SHELL_FILES = $(filter %.sh %.bash .ci/run,$(FILES))

@@ -99,9 +99,13 @@ pub unsafe extern "C" fn find_rust_generator(subject: *const c_char) -> Option<R
         "ThreadRng:shuffle" => shuffles!(rand::rng(), rng, items => items.shuffle(&mut rng)),
         "fastrand-rust:u32" => words!(libfastrand::rng(), rng => rng.next_u32()),
         "fastrand-rust:u64" => words!(libfastrand::rng(), rng => rng.next_u64()),
-        "fastrand-rust:below" => words!(libfastrand::rng(), rng => !rng.below(BOUND.into()).unwrap()),
+        "fastrand-rust:below" => {
+            words!(libfastrand::rng(), rng => !rng.below(BOUND.into()).unwrap())
+        }
         "fastrand-rust:double" => words!(libfastrand::rng(), rng => rng.f64().unwrap()),
-        "fastrand-rust:shuffle" => shuffles!(libfastrand::rng(), rng, items => rng.shuffle(items).unwrap()),
+        "fastrand-rust:shuffle" => {
+            shuffles!(libfastrand::rng(), rng, items => rng.shuffle(items).unwrap())
+        }
         _ => None,
     }
 }

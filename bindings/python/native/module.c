@@ -20,7 +20,8 @@ static int start_module(PyObject *module)
 		return -1;
 	Py_DECREF(feed_type);
 	state->stream_type = add_type(module, &stream_spec);
-	if (!state->stream_type || !prepare_tokens(module) || !prepare_uuids(state) || !watch_forks())
+	if (!state->stream_type || !prepare_tokens(module) || !prepare_uuids(state) ||
+	    !watch_forks())
 		return -1;
 	return PyModule_AddStringConstant(module, "version", fastrand_version());
 }
@@ -61,7 +62,10 @@ static PyMethodDef functions[] = {
 };
 
 /* Python 3.12's Py_mod_multiple_interpreters, with Py_MOD_PER_INTERPRETER_GIL_SUPPORTED. */
-#define OWN_GIL_SLOT { 3, (void *)2 }
+#define OWN_GIL_SLOT         \
+	{                    \
+		3, (void *)2 \
+	}
 
 static PyModuleDef_Slot slots[] = {
 	OWN_GIL_SLOT,

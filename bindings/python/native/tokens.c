@@ -70,7 +70,8 @@ static Py_ssize_t default_nbytes(const struct module_state *state)
 }
 
 /* The stable ABI's parser wants a tuple, which costs as much to make as the token does. */
-static Py_ssize_t parse_nbytes(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
+static Py_ssize_t parse_nbytes(PyObject *self, PyObject *const *args, Py_ssize_t count,
+			       PyObject *names)
 {
 	Py_ssize_t named = names ? PyTuple_Size(names) : 0;
 

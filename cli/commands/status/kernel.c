@@ -5,7 +5,8 @@
 
 #include "cli/commands/status/report.h"
 
-#define SNAPSHOTS_FIX "sudo modprobe fastrand  # and have the hypervisor offer VMGENID: see fastrand(4)"
+#define SNAPSHOTS_FIX \
+	"sudo modprobe fastrand  # and have the hypervisor offer VMGENID: see fastrand(4)"
 
 static const char *const levels[] = { "none", "reported", "immediate" };
 

@@ -69,9 +69,9 @@ static void run_status(char *const operands[])
 	json_t *daemon = examine_daemon(&report, &reply);
 	json_t *library = examine_library(&report);
 	json_t *kernel = examine_kernel(&report, module);
-	json_t *tree =
-		json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "module", module, "kernel", kernel, "daemon", daemon,
-			  "library", library, "problems", report.problems, "notes", report.notes);
+	json_t *tree = json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "module", module, "kernel",
+				 kernel, "daemon", daemon, "library", library, "problems",
+				 report.problems, "notes", report.notes);
 
 	(void)operands;
 	if (!tree)

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	fastrand "fastrand.example/fastrand/bindings/go"
 	"github.com/google/uuid"
@@ -68,11 +69,28 @@ func seeded(g *fastrand.Generator, result string) string {
 	return strings.Join(lines, "\n")
 }
 
+func drawUntilBuffered(source string) {
+	for range 1000 {
+		draw(source)
+	}
+}
+
+func burst() {
+	drawUntilBuffered("shared")
+	fmt.Println("ready")
+	for syscall.Access("/tmp/go", 0) != nil {
+		time.Sleep(50 * time.Millisecond)
+	}
+	for range 100 {
+		fmt.Printf("%x\n", draw("shared"))
+	}
+}
+
 // The child has one thread and no collector, which is enough for one draw.
 func drawAcrossFork(source string) {
 	debug.SetGCPercent(-1)
 	runtime.GOMAXPROCS(1)
-	draw(source)
+	drawUntilBuffered(source)
 	child, _, _ := syscall.RawSyscall(syscall.SYS_CLONE, uintptr(syscall.SIGCHLD), 0, 0)
 	if child != 0 {
 		syscall.Wait4(int(child), nil, 0, nil)
@@ -91,6 +109,8 @@ func main() {
 		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 			fmt.Printf("%x\n", draw(words[1]))
 		}
+	case "burst":
+		burst()
 	case "fork":
 		drawAcrossFork(words[1])
 	default:

@@ -234,4 +234,6 @@ def test_it_stands_in_for_secrets(monkeypatch):
 def test_random_takes_what_the_standard_one_takes(seed):
     again = libfastrand.Random(1)
     again.seed(a=seed, version=1)
-    assert libfastrand.Random(x=seed).random() == libfastrand.Random(seed).random() == again.random()
+    assert (
+        libfastrand.Random(x=seed).random() == libfastrand.Random(seed).random() == again.random()
+    )

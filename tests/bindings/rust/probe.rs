@@ -2,7 +2,9 @@
 //! Uses the crate as a program would. tests/bindings/probes.py describes the commands.
 
 use std::error::Error;
-use std::{env, io, ptr};
+use std::path::Path;
+use std::time::Duration;
+use std::{env, io, ptr, thread};
 
 use libfastrand::rand_core::Rng as _;
 use libfastrand::{Options, Rng};
@@ -43,6 +45,7 @@ fn seeded(mut rng: Rng, result: &str) -> Outcome<String> {
             hex(&out)
         }
         "int" => (1 + rng.below(1_000_000)?).to_string(),
+        "nanoid" => rng.nanoid()?,
         "token" => rng.token()?,
         "uuid" => uuid::Uuid::from_bytes(rng.uuid4()?).to_string(),
         "shuffle" => {
@@ -68,8 +71,19 @@ fn main() -> Outcome {
                 println!("{}", hex(&draw(source, &mut instance)?));
             }
         }
+        ["burst"] => {
+            let mut draws = std::iter::repeat_with(|| libfastrand::rng().next_u64());
+            draws.nth(1000);
+            println!("ready");
+            while !Path::new("/tmp/go").exists() {
+                thread::sleep(Duration::from_millis(50));
+            }
+            draws.take(100).for_each(|word| println!("{word}"));
+        }
         ["fork", source] => {
-            draw(source, &mut instance)?;
+            for _ in 0..1000 {
+                draw(source, &mut instance)?;
+            }
             // SAFETY: the process has one thread, and wait() takes a null status.
             unsafe {
                 if fork() > 0 {

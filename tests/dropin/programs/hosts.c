@@ -151,8 +151,10 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} scenarios[] = {
-		{ "coroutine", on_small_coroutine }, { "local-array", on_local_array },
-		{ "signal-stack", on_small_signal_stack }, { "threads", in_many_threads },
+		{ "coroutine", on_small_coroutine },
+		{ "local-array", on_local_array },
+		{ "signal-stack", on_small_signal_stack },
+		{ "threads", in_many_threads },
 		{ "filter", under_a_filter },
 	};
 

@@ -5,6 +5,7 @@
  * copies itself unless COPY is "none". Each process then prints its next draws.
  */
 #include <dlfcn.h>
+#include <sys/random.h>
 #include <sys/syscall.h>
 
 #include "support.h"
@@ -13,13 +14,18 @@
 
 static const char *source;
 static struct fastrand_rng *rng;
+static struct fastrand_reserve *reserve;
 
 static uint64_t draw(void)
 {
 	uint64_t words[2];
 
+	if (reserve)
+		return fastrand_reserve_u64(reserve);
 	if (!strcmp(source, "getrandom"))
 		require(syscall(SYS_getrandom, words, sizeof(words), 0) == sizeof(words));
+	else if (!strcmp(source, "libc"))
+		require(getrandom(words, sizeof(words), 0) == sizeof(words));
 	else
 		fastrand_rng_bytes(rng, words, sizeof(words));
 	return words[0];
@@ -42,6 +48,8 @@ int main(int argc, char **argv)
 	source = argv[1];
 	if (!strcmp(source, "instance"))
 		rng = new_instance(0);
+	if (!strcmp(source, "reserve"))
+		require(!fastrand_reserve_new(&reserve, NULL));
 	if (!strcmp(source, "sandbox"))
 		fastrand_enter_sandbox();
 	/* Emulation is slow, so this goes on until a tick has had many draws. */

@@ -277,7 +277,8 @@ static void the_generation_rises_at_every_moment(void)
 				break;
 			record(output, output_len);
 			require(output_was_complete ||
-				handle_in_use()->state->record.module_generation == mock.page.generation);
+				handle_in_use()->state->record.module_generation ==
+					mock.page.generation);
 		}
 	}
 }

@@ -199,7 +199,8 @@ static void require_tick_in_place(bool with_guard)
 	usleep(20000);
 	draw_and_record(NULL, 4096);
 	require(witnesses->tick != &fr_still_tick);
-	require(fr_watches_vmclock(witnesses) || (witnesses->words[1] != &fr_still_word) == with_guard);
+	require(fr_watches_vmclock(witnesses) ||
+		(witnesses->words[1] != &fr_still_word) == with_guard);
 	require(!fr_read_tick(&before));
 	usleep(20000);
 	after = fr_tick_value(witnesses->tick);

@@ -8,8 +8,17 @@ static bool no_percpu_memory;
 module_param(no_percpu_memory, bool, 0);
 MODULE_PARM_DESC(no_percpu_memory, "Fail the per-CPU allocation");
 
-static bool stall_last_node;
-module_param(stall_last_node, bool, 0600);
+static bool stall_last_node, fail_last_node;
+
+/* A test clears it once it sees an earlier node, which may be before the load reaches the last. */
+static int set_stall_last_node(const char *text, const struct kernel_param *parameter)
+{
+	int err = param_set_bool(text, parameter);
+
+	fail_last_node |= stall_last_node;
+	return err;
+}
+module_param_call(stall_last_node, set_stall_last_node, param_get_bool, &stall_last_node, 0600);
 MODULE_PARM_DESC(stall_last_node, "Wait at /dev/fastrand until this is cleared, then fail");
 
 static bool open_in_flight;
@@ -35,7 +44,7 @@ void __percpu *fr_test_alloc_percpu(size_t size, size_t alignment)
 
 int fr_test_misc_register(struct miscdevice *node)
 {
-	if (!READ_ONCE(stall_last_node) || strcmp(node->name, "fastrand"))
+	if (!fail_last_node || strcmp(node->name, "fastrand"))
 		return misc_register(node);
 	while (READ_ONCE(stall_last_node))
 		msleep(20);

@@ -113,7 +113,7 @@ static const struct source {
 } sources[] = {
 	{ "device", draw_from_device },	  { "getrandom", draw_from_getrandom },
 	{ "openssl", draw_from_openssl }, { "library", draw_from_library },
-	{ "probe", draw_from_probe }, { "paced-getrandom", draw_at_a_pace },
+	{ "probe", draw_from_probe },	  { "paced-getrandom", draw_at_a_pace },
 	{ "reserve", draw_from_reserve },
 };
 

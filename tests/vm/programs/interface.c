@@ -84,7 +84,7 @@ CASE(ordinary_nodes_take_nothing_privileged_even_from_root)
 	static const unsigned long privileged[] = { FASTRAND_IOC_RESEED, FASTRAND_IOC_SELFTEST,
 						    RNDADDENTROPY,	 RNDADDTOENTCNT,
 						    RNDCLEARPOOL,	 RNDRESEEDCRNG,
-						    RNDZAPENTCNT, FASTRAND_IOC_CLONED };
+						    RNDZAPENTCNT,	 FASTRAND_IOC_CLONED };
 	int fd = open_node(O_RDWR);
 	uint64_t old = generation();
 

@@ -34,8 +34,16 @@ func (h *Head) Take(out []byte) bool {
 		return false
 	}
 	taken := unsafe.Slice((*byte)(h.next), len(out))
-	copy(out, taken)
-	clear(taken)
+	// Words and UUIDs are moved without a call.
+	switch len(out) {
+	case 8:
+		*(*[8]byte)(out), *(*[8]byte)(taken) = [8]byte(taken), [8]byte{}
+	case 16:
+		*(*[16]byte)(out), *(*[16]byte)(taken) = [16]byte(taken), [16]byte{}
+	default:
+		copy(out, taken)
+		clear(taken)
+	}
 	h.next = unsafe.Add(h.next, len(out))
 	// After the copy, so that a clone at any earlier moment voids the bytes.
 	noted := (*[2]uint64)(h.end)
