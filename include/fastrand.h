@@ -271,9 +271,14 @@ FASTRAND_API void fastrand_internal_reserve_bytes(struct fastrand_reserve *reser
 FASTRAND_API uint64_t fastrand_internal_reserve_word(struct fastrand_reserve *reserve,
 						     size_t size) FASTRAND_NOTHROW;
 
-/* Volatile, so that the load and the wipe come before the comparison. */
+/*
+ * Volatile, to keep a take's order: move the cursor, so that a longjmp cannot leave it at wiped
+ * bytes; load and wipe; and only then compare.
+ */
+typedef unsigned char *volatile fastrand_internal_cursor;
 typedef volatile uint32_t fastrand_internal_u32 __attribute__((__aligned__(1)));
 typedef volatile uint64_t fastrand_internal_u64 __attribute__((__aligned__(1)));
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none */
 #define FASTRAND_AT(type, address) FASTRAND_CAST(type *, FASTRAND_CAST(void *, address))
 #ifdef __cplusplus
 #define FASTRAND_ADDRESS(pointer) reinterpret_cast<uintptr_t>(pointer)
@@ -304,10 +309,11 @@ static __inline__ uint32_t fastrand_reserve_u32(struct fastrand_reserve *reserve
 	unsigned char *cursor = reserve->next;
 
 	if (__builtin_expect(fastrand_internal_has(reserve, 4), 1)) {
-		uint32_t word = *FASTRAND_AT(fastrand_internal_u32, cursor);
+		uint32_t word;
 
+		*FASTRAND_AT(fastrand_internal_cursor, &reserve->next) = cursor + 4;
+		word = *FASTRAND_AT(fastrand_internal_u32, cursor);
 		*FASTRAND_AT(fastrand_internal_u32, cursor) = 0;
-		reserve->next = cursor + 4;
 		if (fastrand_internal_holds(reserve))
 			return FASTRAND_LITTLE_ENDIAN(32, word);
 	}
@@ -319,10 +325,11 @@ static __inline__ uint64_t fastrand_reserve_u64(struct fastrand_reserve *reserve
 	unsigned char *cursor = reserve->next;
 
 	if (__builtin_expect(fastrand_internal_has(reserve, 8), 1)) {
-		uint64_t word = *FASTRAND_AT(fastrand_internal_u64, cursor);
+		uint64_t word;
 
+		*FASTRAND_AT(fastrand_internal_cursor, &reserve->next) = cursor + 8;
+		word = *FASTRAND_AT(fastrand_internal_u64, cursor);
 		*FASTRAND_AT(fastrand_internal_u64, cursor) = 0;
-		reserve->next = cursor + 8;
 		if (fastrand_internal_holds(reserve))
 			return FASTRAND_LITTLE_ENDIAN(64, word);
 	}
@@ -367,9 +374,10 @@ static __inline__ void fastrand_reserve_bytes(struct fastrand_reserve *reserve, 
 
 	if (__builtin_constant_p(len) && len && len <= 64 &&
 	    __builtin_expect(fastrand_internal_has(reserve, len), 1)) {
+		reserve->next = cursor + len;
+		__asm__ __volatile__("" : : : "memory");
 		__builtin_memcpy(out, cursor, len);
 		__builtin_memset(cursor, 0, len);
-		reserve->next = cursor + len;
 		__asm__ __volatile__("" : : : "memory");
 		if (fastrand_internal_holds(reserve))
 			return;

@@ -458,7 +458,8 @@ _size_, call it before each refill, and refill from the same generator. Bytes
 count only if, after they are copied out, each of the two _words_ still equals its
 entry in _values_. No word tells of a fork, so keep that buffer in memory with
 *MADV_WIPEONFORK*. *-ENOTSUP* means that there is no state, or no such words:
-keep none.
+keep none. Two words have room for only half the tick beside another witness,
+and that half can recur, so a reserve is the safer choice.
 
 # SAFETY
 
@@ -468,9 +469,10 @@ keep none.
 	made during another thread's *fork*(2) is made again under a new key.
 
 *Signal handlers*
-	Every call but those named _new_, _copy_ or _free_, and a reserve's, may be made from a handler with
-	8 KiB of stack to spare, whatever CFLAGS the library was built with, short
-	of a sanitizer. A handler may also fork, switch context, or leave by
+	Every call but those named _new_, _copy_ or _free_, and a reserve's, may be
+	made from a handler with 8 KiB of stack to spare, whatever CFLAGS the library
+	was built with, short of a sanitizer. A handler may also fork, switch
+	context, or leave by
 	*longjmp*(3). A seeded instance is the exception: a call that finds another
 	unfinished on it fails.
 
@@ -542,6 +544,7 @@ phrase for any error that a call returns.
   (*CLONE_VM* without *CLONE_SETTLS*) are one thread to the library, as to libc,
   and must not both call it. A context that a handler switches out in mid-call
   must go on in the same thread, and keep its stack where it is.
+- Free each reserve before a plug-in is unloaded, or its bytes stay in memory.
 - Unloading a plug-in does not free another thread's state that a jump has left,
   or, in a sandbox, the states of a process whose other threads still have some.
 - After *fastrand_enter_strict_sandbox*, a process that *criu*(8) has restored

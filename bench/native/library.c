@@ -33,7 +33,7 @@ static bool run_shuffle(uint8_t *out, size_t len, size_t calls)
 }
 
 /* The same loop as the other generators of words get, in engines.cc. */
-#define DEFINE_TAKE(name, type, take)                                   \
+#define DEFINE_TAKE(name, take)                                         \
 	static bool name(uint8_t *out, size_t len, size_t calls)        \
 	{                                                               \
 		struct fastrand_reserve *reserve;                       \
@@ -41,15 +41,15 @@ static bool run_shuffle(uint8_t *out, size_t len, size_t calls)
 		if (fastrand_reserve_new(&reserve, NULL))               \
 			return false;                                   \
 		for (struct fastrand_reserve *from = reserve; calls--;) \
-			*(volatile type *)out = (take);                 \
+			*(volatile __typeof__(take) *)out = (take);     \
 		fastrand_reserve_free(reserve);                         \
 		return true;                                            \
 	}
 
-DEFINE_TAKE(take_u32, uint32_t, fastrand_reserve_u32(from))
-DEFINE_TAKE(take_u64, uint64_t, fastrand_reserve_u64(from))
-DEFINE_TAKE(take_below, uint64_t, ~fastrand_reserve_below(from, BOUND))
-DEFINE_TAKE(take_double, double, fastrand_reserve_double(from))
+DEFINE_TAKE(take_u32, fastrand_reserve_u32(from))
+DEFINE_TAKE(take_u64, fastrand_reserve_u64(from))
+DEFINE_TAKE(take_below, ~fastrand_reserve_below(from, BOUND))
+DEFINE_TAKE(take_double, fastrand_reserve_double(from))
 
 /* The instance that run_instance() draws from. */
 static struct fastrand_rng *instance;

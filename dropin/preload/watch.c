@@ -35,7 +35,7 @@ void find_watched_calls(void)
 {
 	struct object object;
 
-	next_sigaltstack = find_next_function("sigaltstack", &object) ?: kernel_sigaltstack;
+	next_sigaltstack = find_next_function("sigaltstack", &object) ?: (void *)kernel_sigaltstack;
 	next_setcontext = find_next_function("setcontext", &object);
 	next_swapcontext = find_next_function("swapcontext", &object);
 	next_fork = find_next_function("_Fork", &object);

@@ -51,6 +51,7 @@ void fr_abort_for(int err)
 	char line[128] = PREFIX;
 	size_t len = fr_min(strlen(text), sizeof(line) - sizeof(PREFIX));
 
+	/* NOLINTNEXTLINE(bugprone-not-null-terminated-result): it is written by length */
 	memcpy(line + strlen(PREFIX), text, len);
 	len += strlen(PREFIX);
 	line[len++] = '\n';

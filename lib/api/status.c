@@ -122,22 +122,28 @@ static int attempt_status(struct fr_call *call, void *status)
 	return err;
 }
 
-/* There is room for two words. The tick's halves take the places that the machine leaves empty. */
+/* There is room for two words. The tick's halves take the places that no better witness needs. */
 static int attempt_witnesses(struct fr_call *call, void *work)
 {
 	const struct fr_witnesses *own = call->witnesses;
 	const volatile u64 *halves[] = { &own->tick->seconds, &own->tick->nanoseconds };
 	const u64 noted[] = { call->state->tick >> 32, (u32)call->state->tick };
-	bool has_tick = own->tick != &fr_still_tick && own->words[1] == &fr_still_word;
+	bool has_vmclock = fr_watches_vmclock(own);
+	bool has_tick =
+		own->tick != &fr_still_tick && (has_vmclock || own->words[1] == &fr_still_word);
 	struct fastrand_witnesses *witnesses = work;
+	/* Beside vmclock's word, or a generation, go the nanoseconds. */
+	const volatile u64 *best = own->words[has_vmclock];
 
-	if (!call->is_owner || !(has_tick || fr_watches_vmclock(own) || call->settings.seeded))
+	if (!call->is_owner || !(has_tick || has_vmclock || call->settings.seeded))
 		return -ENOTSUP;
 	for (size_t i = 0; i < FASTRAND_WITNESSES; i++) {
-		bool is_empty = has_tick && own->words[i] == &fr_still_word;
-
-		witnesses->words[i] = is_empty ? halves[i] : own->words[i];
-		witnesses->values[i] = is_empty ? noted[i] : *own->words[i];
+		witnesses->words[i] = has_tick ? halves[i] : own->words[i];
+		witnesses->values[i] = has_tick ? noted[i] : *own->words[i];
+	}
+	if (has_tick && best != &fr_still_word) {
+		witnesses->words[0] = best;
+		witnesses->values[0] = *best;
 	}
 	return seed_if_stale(call);
 }

@@ -36,7 +36,7 @@ struct block {
 
 /* Static, so that a plug-in which is loaded again and again leaks none. */
 static struct block first_block;
-static struct block *_Atomic blocks[MAX_BLOCKS] = { &first_block };
+static struct block *_Atomic arena_blocks[MAX_BLOCKS] = { &first_block };
 static _Atomic u32 slots_used;
 /* The number of the first free slot, below a count of changes that rules out the ABA problem. */
 static _Alignas(8) _Atomic u64 free_list;
@@ -50,7 +50,7 @@ static size_t states_size(void)
 
 static struct block *block_of(u32 number)
 {
-	return blocks[(number - 1) / SLOTS_A_BLOCK];
+	return arena_blocks[(number - 1) / SLOTS_A_BLOCK];
 }
 
 static struct slot *slot_of(u32 number)
@@ -64,14 +64,14 @@ static bool map_block(size_t index)
 	struct block *block, *no_block = NULL;
 	u8 *states, *no_states = NULL;
 
-	if (!blocks[index]) {
+	if (!arena_blocks[index]) {
 		block = fr_map_zeros(sizeof(*block));
 		if (!block)
 			return false;
-		if (!atomic_compare_exchange_strong(&blocks[index], &no_block, block))
+		if (!atomic_compare_exchange_strong(&arena_blocks[index], &no_block, block))
 			munmap(block, sizeof(*block));
 	}
-	block = blocks[index];
+	block = arena_blocks[index];
 	if (block->states)
 		return true;
 	fr_announce_lock_free(block, sizeof(*block));
@@ -124,7 +124,7 @@ static u32 take_unused(u64 flags)
 		syscall(SYS_membarrier, REGISTER_FOR_BARRIER, 0, 0);
 	do {
 		size_t index = used / SLOTS_A_BLOCK;
-		const struct block *block = index < MAX_BLOCKS ? blocks[index] : NULL;
+		const struct block *block = index < MAX_BLOCKS ? arena_blocks[index] : NULL;
 
 		if (!(block && block->states) &&
 		    (index == MAX_BLOCKS || flags & FR_STRICT_SANDBOX || !map_block(index)))
@@ -224,7 +224,7 @@ static bool lock_slots(struct block *block, uintptr_t thread)
 		else
 			fr_claim(&slot->rng, 0, FR_LOCKED_FOR_EVER);
 		holder = __atomic_load_n(&slot->rng.thread, __ATOMIC_SEQ_CST);
-		others |= holder && holder != thread;
+		others |= holder && holder != thread && holder != HELD_BY_RESERVE;
 	}
 	return others;
 }
@@ -252,13 +252,13 @@ void fr_arena_close(uintptr_t thread, u64 flags)
 	size_t count = 0;
 	bool others = false;
 
-	while (count < MAX_BLOCKS && blocks[count] && blocks[count]->states)
-		others |= lock_slots(blocks[count++], thread);
+	while (count < MAX_BLOCKS && arena_blocks[count] && arena_blocks[count]->states)
+		others |= lock_slots(arena_blocks[count++], thread);
 	/* fr_claim_locally() takes no lock, and so may yet overwrite a claim made from here. */
 	if (others &&
 	    (flags & FASTRAND_SANDBOXED || syscall(SYS_membarrier, REGISTER_FOR_BARRIER, 0, 0) ||
 	     syscall(SYS_membarrier, BARRIER_IN_PROCESS, 0, 0)))
 		return;
 	while (count)
-		free_locked_states(blocks[--count]);
+		free_locked_states(arena_blocks[--count]);
 }

@@ -98,7 +98,8 @@ static FR_NOINLINE void refill(struct reserve *reserve)
 	int err = fr_call_begin(&call, reserve->source, fr_frame());
 
 	if (!err && !reserve->slot)
-		reserve->slot = fr_arena_take_for_reserve(fr_thread_flags());
+		reserve->slot =
+			fr_arena_take_for_reserve(call.settings.sources.flags | fr_thread_flags());
 	if (!err && call.is_owner && reserve->slot) {
 		size_t size = refill_size(&call.settings);
 		u8 *bytes = fr_unused_bytes(reserve->slot->state, size);
@@ -106,8 +107,10 @@ static FR_NOINLINE void refill(struct reserve *reserve)
 		if (fr_call_run(&call, attempt_refill, reserve)) {
 			fr_wipe(bytes, size);
 		} else {
-			reserve->head.next = bytes;
-			reserve->head.end = bytes + size;
+			/* Empty until the last store, wherever a handler's longjmp cuts in. */
+			fr_poke(reserve->head.next, bytes + size);
+			fr_poke(reserve->head.end, bytes + size);
+			fr_poke(reserve->head.next, bytes);
 		}
 	}
 	fr_call_end(&call, 0);
@@ -140,16 +143,18 @@ static FR_NOINLINE int read_seeded(struct reserve *reserve, void *out, size_t le
 FR_LEAVES_NO_TRACE int fastrand_reserve_fill(struct fastrand_reserve *head, void *out, size_t len)
 {
 	struct reserve *reserve = (struct reserve *)head;
-	size_t left = head->end - head->next;
+	u8 *cursor = head->next;
+	size_t left = (uintptr_t)cursor < (uintptr_t)head->end ? (size_t)(head->end - cursor) : 0;
 	int err;
 
 	if (!len || !out)
 		return len ? -EINVAL : 0;
 	if (len <= left && len <= MOST_FROM_RESERVE) {
-		fr_move_small(out, head->next, len);
+		head->next = cursor + len;
+		fr_barrier();
+		fr_move_small(out, cursor, len);
 		fr_barrier();
 		if (fastrand_internal_holds(head)) {
-			head->next += len;
 			fr_announce_write(out, len);
 			return 0;
 		}
@@ -158,9 +163,10 @@ FR_LEAVES_NO_TRACE int fastrand_reserve_fill(struct fastrand_reserve *head, void
 		return read_seeded(reserve, out, len);
 	if (len > MOST_FROM_RESERVE)
 		return fastrand_rng_fill(reserve->source, out, len);
-	if (left)
-		fr_wipe(head->next, left);
 	head->next = head->end;
+	fr_barrier();
+	if (left)
+		fr_wipe(cursor, left);
 	err = fastrand_rng_fill(reserve->source, out, len);
 	if (!err && is_worth_refilling(reserve->source))
 		refill(reserve);

@@ -1,4 +1,4 @@
-"""Programs that draw in bursts, as probes.py describes, in a guest that is cloned or checkpointed."""
+"""The programs that probes.py describes, in a guest that is cloned or checkpointed."""
 
 import secrets
 import shutil
@@ -76,7 +76,7 @@ def finish(guest, name):
 
 
 def shared_by_clones(guest, commands):
-    """For each command, how many draws two clones share under each label, after an agent's reseed."""
+    """By command and label, how many draws two clones share after an agent's reseed."""
     for name, command in commands.items():
         start(guest, name, command)
     guest.snapshot(guest.folder / "snapshot")

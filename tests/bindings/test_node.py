@@ -13,11 +13,13 @@ SHOW_STATUS = "console.log(JSON.stringify(require('libfastrand').status()))"
 # Counts the calls that reach the addon.
 COUNTED = """
 import source from "./node_modules/libfastrand/bindings/node/source.js";
-import { randomBytes, randomFill, randomFillSync, randomInt, randomUUID, getRandomValues } from "node:crypto";
+import { randomBytes, randomFill, randomFillSync, randomInt } from "node:crypto";
+import { randomUUID, getRandomValues } from "node:crypto";
 let calls = 0;
 source.draws = new Proxy(source.draws, { get: (draws, name) => (calls++, draws[name]) });
-randomBytes(1), randomFillSync(Buffer.alloc(1)), randomFill(Buffer.alloc(1), () => {}), randomInt(6);
-randomUUID(), crypto.randomUUID(), getRandomValues(Buffer.alloc(1)), crypto.getRandomValues(Buffer.alloc(1));
+randomBytes(1), randomFillSync(Buffer.alloc(1)), randomFill(Buffer.alloc(1), () => {});
+randomInt(6), randomUUID(), crypto.randomUUID();
+getRandomValues(Buffer.alloc(1)), crypto.getRandomValues(Buffer.alloc(1));
 try { crypto.getRandomValues([]); } catch (error) { console.log(calls, error.name); }
 """
 

@@ -9,7 +9,9 @@ from tests.package.support import VERSION, run
 from tools.cache import cached_folder
 from tools.paths import BUILD, ROOT
 
-PROGRAM = "#include <fastrand.h>\nint main(void) { return fastrand_selftest(0, 0) || fastrand_below(6) > 5; }\n"
+PROGRAM = """#include <fastrand.h>
+int main(void) { return fastrand_selftest(0, 0) || fastrand_below(6) > 5; }
+"""
 ZIG = "ziglang==0.15.2"
 WAYS = {
     "add_subdirectory": f'add_subdirectory("{ROOT}" fastrand)',

@@ -37,8 +37,14 @@ def test_threads_cost_no_mapping():
 
 @pytest.mark.parametrize(
     "compiler",
-    ["gcc -fsanitize=address", "gcc -fsanitize=thread", "clang -fsanitize=address"]
-    + ["gcc -m32", "gcc -static", "musl-gcc"],
+    [
+        "gcc -fsanitize=address",
+        "gcc -fsanitize=thread",
+        "clang -fsanitize=address",
+        "gcc -m32",
+        "gcc -static",
+        "musl-gcc",
+    ],
 )
 @pytest.mark.parametrize("options", ["", "detect_leaks=0"], ids=["plain", "own-options"])
 def test_a_child_that_was_built_otherwise_starts_in_silence(tmp_path, compiler, options):

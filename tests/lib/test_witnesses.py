@@ -107,8 +107,9 @@ def test_a_mistyped_variable_is_reported_and_ignored(mocked, monkeypatch):
 @pytest.mark.parametrize(
     ("word", "other"),
     [
-        ("generation", "vmclock"),
+        ("generation", "cpu_byte"),
         ("vmclock", "generation"),
+        ("nanoseconds", "vmclock"),
         ("vdso_generation", "cpu_byte"),
         ("nanoseconds", "generation"),
         ("seconds", "cpu_byte"),

@@ -48,6 +48,14 @@ SEEDED_COMMANDS = {
         "sample -n 20 -w 1",
         "sample -rn 20 -w 1",
     ],
+    "0.3.0": [
+        "shuffle --csv",
+        "shuffle --header",
+        "sample -n 20 --csv",
+        "sample -n 20 --header --lines",
+        "sample -rn 100000",
+        r"nanoid -n 5 --chars '0\-9'",
+    ],
 }
 # The changelog's upgrade steps, each of which must give the recorded result.
 UPGRADED = {"nanoid -n 5 --alphabet 0-9xyz": r"nanoid -n 5 --chars '0\-9xyz'"}

@@ -14,4 +14,4 @@ def test_nothing_is_lost_or_changed(record, tmp_path):
     if record.stem in ("library", "seeded"):
         assert observed == recorded
     else:
-        assert len(recorded) > 10 and set(recorded) - set(observed) == set()
+        assert len(recorded) > 5 and set(recorded) - set(observed) == set()

@@ -1,4 +1,4 @@
-"""Through the test build: known answers on the module's ciphers, reseeds, and what stays in memory."""
+"""Through the test build: the ciphers' known answers, reseeds, and what stays in memory."""
 
 import mmap
 import os

@@ -57,10 +57,8 @@ def uuid7() -> UUID:
 
 def _bytes_of(buffer: Any, codes: str = "") -> memoryview:
     view = memoryview(buffer)
-    if (
-        "O" in view.format
-        or codes
-        and (view.itemsize != 8 or view.format.lstrip("@=") not in codes)
+    if "O" in view.format or (
+        codes and (view.itemsize != 8 or view.format.lstrip("@=") not in codes)
     ):
         raise TypeError(f"this call cannot fill a buffer whose format is '{view.format}'")
     return view.cast("B") if view.nbytes else memoryview(bytearray())

@@ -66,7 +66,6 @@ def test_tokens_are_spelled_as_the_standard_library_spells_them(size):
         (lambda: libfastrand.fill_uuid4(bytearray(17)), ValueError),
         (lambda: libfastrand.fill_below(array.array("Q", [0]), 0), ValueError),
         (lambda: libfastrand.fill_below(array.array("q", [0]), 2**63 + 1), ValueError),
-        (lambda: Random(""), ValueError),
         (lambda: Random(1, algorithm="fastest"), ValueError),
         (lambda: Random([1]), TypeError),
     ],

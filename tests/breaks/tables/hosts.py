@@ -38,7 +38,8 @@ BREAKS = [
           "fips140.Enabled() ||", "fips140.Enabled() &&",
           "bindings/test_go.py", "fips_mode and 0-fips140"),
     Break("Rust's take ignores a fork", "bindings/rust/src/library/reserve.rs",
-          "let noted = end.cast::<u64>();", "let noted = end.cast::<u64>();\nif true { return true; }",
+          "let noted = end.cast::<u64>();",
+          "let noted = end.cast::<u64>();\nif true { return true; }",
           "bindings/test_probes.py", "child_does_not_repeat and rust"),
 ]
 # fmt: on

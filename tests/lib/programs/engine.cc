@@ -3,11 +3,13 @@
 #include <fastrand.hpp>
 
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cassert>
+#include <csetjmp>
 #include <csignal>
 #include <cstring>
 #include <random>
@@ -136,6 +138,29 @@ static void it_serves_the_standard_library()
 #endif
 }
 
+static sigjmp_buf out_of_handler;
+
+static void a_jump_out_of_a_take_leaves_no_zeros()
+{
+	static volatile int jumps;
+	static volatile size_t len = 8;
+	static fastrand_reserve *reserve;
+	const itimerval often = { { 0, 200 }, { 0, 200 } }, never = {};
+	uint64_t word;
+
+	assert(!fastrand_reserve_new(&reserve, nullptr));
+	signal(SIGALRM, [](int) { siglongjmp(out_of_handler, 1); });
+	if (!sigsetjmp(out_of_handler, 1))
+		setitimer(ITIMER_REAL, &often, nullptr);
+	for (jumps = jumps + 1; jumps < 2000;) {
+		assert(fastrand_reserve_u64(reserve));
+		fastrand_reserve_bytes(reserve, &word, 8);
+		assert(word && !fastrand_reserve_fill(reserve, &word, len) && word);
+	}
+	setitimer(ITIMER_REAL, &never, nullptr);
+	signal(SIGALRM, SIG_IGN);
+}
+
 int main()
 {
 	takes_give_what_calls_give();
@@ -144,4 +169,5 @@ int main()
 	for (int round = 0; round < 40; round++)
 		a_copy_or_a_child_repeats_nothing(round % 2);
 	it_serves_the_standard_library();
+	a_jump_out_of_a_take_leaves_no_zeros();
 }

@@ -109,10 +109,15 @@ static void failure(void)
 static void sandboxed_instances(void)
 {
 	struct fastrand_options options = FASTRAND_OPTIONS_INIT;
+	struct fastrand_reserve *reserve;
 	struct fastrand_rng *rng;
 
 	options.flags = FASTRAND_SANDBOXED;
+	require(!fastrand_rng_new(&rng, &options, NULL, 0));
+	require(!fastrand_reserve_new(&reserve, rng));
 	enter_sandbox();
+	for (int i = 0; i < 10000; i++)
+		require(fastrand_reserve_u64(reserve));
 	require(!fastrand_rng_new(&rng, &options, NULL, 0));
 	use_every_call(rng);
 	fastrand_rng_free(rng);

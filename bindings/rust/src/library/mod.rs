@@ -154,10 +154,8 @@ impl Source {
         }
         let mut copy = ptr::null_mut();
         // SAFETY: the call only reads the instance, and no draw is under way during this borrow.
-        check(
-            unsafe { ffi::fastrand_rng_copy(&mut copy, self.instance) },
-            "copy a generator",
-        )?;
+        let code = unsafe { ffi::fastrand_rng_copy(&mut copy, self.instance) };
+        check(code, "copy a generator")?;
         // SAFETY: the copy was just made.
         Ok(unsafe { Self::owning(copy, self.is_seeded) })
     }
@@ -224,10 +222,8 @@ impl Source {
     pub fn uuid7(&mut self) -> Result<[u8; 16], Error> {
         let mut out = [0; 16];
         // SAFETY: one UUID is writable, and the instance is live or null.
-        check(
-            unsafe { ffi::fastrand_rng_fill_uuid7(self.instance, &mut out, 1) },
-            DRAW,
-        )?;
+        let code = unsafe { ffi::fastrand_rng_fill_uuid7(self.instance, &mut out, 1) };
+        check(code, DRAW)?;
         Ok(out)
     }
 

@@ -89,9 +89,10 @@ pub unsafe fn take(head: *mut Head, out: &mut [u8]) -> bool {
         if next.addr() + out.len() > end.addr() {
             return false;
         }
+        (*head).next = next.add(out.len());
+        compiler_fence(Ordering::SeqCst);
         ptr::copy_nonoverlapping(next, out.as_mut_ptr(), out.len());
         next.write_bytes(0, out.len());
-        (*head).next = next.add(out.len());
         compiler_fence(Ordering::SeqCst);
         let Head { words, tick, .. } = *head;
         let noted = end.cast::<u64>();

@@ -7,7 +7,9 @@ import java.security.Provider;
 import java.util.Map;
 import java.util.Optional;
 
-/** Offers the {@code SecureRandom} algorithm {@code Fastrand}, whose calls take no lock. */
+/**
+ * Offers the {@code SecureRandom} algorithm {@code Fastrand}, whose calls take no lock.
+ */
 public final class FastrandProvider extends Provider {
   private static final long serialVersionUID = 1;
   private static final String NAME = "Fastrand";

@@ -10,7 +10,9 @@ import java.util.Arrays;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 
-/** A secure {@link RandomGenerator}, which threads may share. */
+/**
+ * A secure {@link RandomGenerator}, which threads may share.
+ */
 public abstract class FastrandRandom implements RandomGenerator {
   private FastrandRandom() {}
 
@@ -19,12 +21,16 @@ public abstract class FastrandRandom implements RandomGenerator {
     return Platform.PROBLEM == null ? new Unseeded() : new Fallback();
   }
 
-  /** Returns the stream of {@code fastrand bytes --seed}. Whoever guesses the seed knows it all. */
+  /**
+   * Returns the stream of {@code fastrand bytes --seed}. Whoever guesses the seed knows it all.
+   */
   public static FastrandRandom seeded(String seed) {
     return seeded(seed.getBytes(StandardCharsets.UTF_8), "auto", new byte[0]);
   }
 
-  /** The same, with the command's {@code --algorithm} and {@code --personalization}. */
+  /**
+   * The same, with the command's {@code --algorithm} and {@code --personalization}.
+   */
   public static FastrandRandom seeded(byte[] seed, String algorithm, byte[] personalization) {
     if (Native.PROBLEM != null) {
       throw new UnsupportedOperationException("a seed needs the C library: " + Native.PROBLEM);

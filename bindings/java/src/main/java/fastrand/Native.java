@@ -6,7 +6,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** The C library. A handle is a seeded instance, or {@link #THREAD}. */
+/**
+ * The C library. A handle is a seeded instance, or {@link #THREAD}.
+ */
 final class Native {
   static final long THREAD = 0;
 

@@ -34,7 +34,9 @@ final class Platform {
     }
   }
 
-  /** What {@code new SecureRandom()} would give without this provider. */
+  /**
+   * What {@code new SecureRandom()} would give without this provider.
+   */
   static SecureRandom newGenerator() {
     for (Provider provider : Security.getProviders()) {
       for (Provider.Service service : provider.getServices()) {
