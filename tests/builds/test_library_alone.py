@@ -118,8 +118,8 @@ def test_cmake_compares_versions(prefix, tmp_path, wanted, found):
 
 
 @pytest.mark.slow
-def test_one_command_compiles_every_source_into_a_program(tmp_path, expected):
+def test_one_command_compiles_the_library_into_a_program(tmp_path, expected):
     """As docs/install.md gives it."""
-    [command] = re.findall(r"^cc .*lib/\*\.c.*", (ROOT / "docs/install.md").read_text(), re.M)
+    [command] = re.findall("^cc .*amalgamation.*", (ROOT / "docs/install.md").read_text(), re.M)
     run("sh", "-c", f"{command.replace('program.c', str(EXAMPLE))} -Werror -o {tmp_path}/example")
     assert seeded_line(tmp_path / "example") == expected

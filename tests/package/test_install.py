@@ -16,7 +16,9 @@ FOR_USERS = {
     *(f"lib/cmake/fastrand/fastrand-config{suffix}.cmake" for suffix in ("", "-version")),
     *(f"lib/libfastrand.{suffix}" for suffix in ("a", "so", "so.0")),
     *(f"include/fastrand{suffix}.h" for suffix in ("", "_dropin", "_ioctl")),
+    "include/fastrand.hpp",
     *(f"lib/fastrand/{name}.so" for name in ("fastrand", "libfastrand-preload")),
+    *(f"lib/fastrand/{file.name}" for file in BUILD.glob("dropin/preload-*.so")),
     *(f"lib/fastrand/{name}.cnf" for name in ("openssl", "provider", "provider-3.5")),
 }
 FOR_SYSTEMS = {

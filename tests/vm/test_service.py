@@ -152,7 +152,7 @@ def run_service(guest, command, drop_in):
 def test_the_manuals_drop_ins_serve_another_service(guest):
     through_run = from_manual("fastrand run", "programs.md")
     by_variables = from_manual("LD_PRELOAD", "programs.md")
-    count = "busybox grep -c fastrand-preload /proc/self/maps"
+    count = "busybox grep -c fastrand/.*preload /proc/self/maps"
     command = f"/bin/sh -c 'rand_steps bytes server | busybox tail -1; {count}'"
     for drop_in in (re.sub("-- .*", f"-- {command}", through_run), by_variables):
         server, mappings = run_service(guest, command, drop_in).split()

@@ -24,7 +24,7 @@ def status_as_user(guest, environment=""):
 
 
 def test_the_manuals_rule_lets_a_user_detect_clones_at_once_without_the_module():
-    [rule] = re.findall(r"```udev\n(.*)\n", (ROOT / "docs/operation.md").read_text())
+    [rule] = re.findall(r"```udev\n(.*)\n", (ROOT / "docs/snapshots.md").read_text())
     target = TARGETS["newest"]
     image = target.image()
     add_systemd(image)

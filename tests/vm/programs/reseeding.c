@@ -50,7 +50,7 @@ CASE(once_a_tick_for_a_busy_reader)
 
 	for (size_t i = 0; i < FR_ARRAY_SIZE(lengths); i++) {
 		pass_ticks(1);
-		assert_reseeds("time", 1, read_times(fd, lengths[i], lengths[i] > KIB ? 1 : 20));
+		assert_reseeds("time", 1, read_times(fd, lengths[i], lengths[i] > KIB ? 1 : 30));
 		assert_reseeds("time", 0, read_times(fd, lengths[i], 20));
 	}
 }
