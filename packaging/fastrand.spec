@@ -71,6 +71,8 @@ The headers, static library, pkg-config and CMake files, and manual pages.
 %install
 %set_build_flags
 make install DESTDIR=%{buildroot} %{folders}
+cd %{buildroot}
+%{__strip} .%{_bindir}/* .%{_sbindir}/* .%{_libdir}/*.so.0 .%{_prefix}/lib/fastrand/*fastrand*.so
 
 %check
 build/fastrand selftest
