@@ -16,8 +16,9 @@ TEST_PRODUCTS += $(if $(JDK),$(JAVA_PRODUCTS))
 $(JNI_OBJECT): EXTRA_FLAGS = $(JNI_FLAGS)
 
 .SECONDEXPANSION:
+# Without debugging data, as in the jar: CRIU saves a deleted file only up to 1 MiB.
 $(filter %.so,$(JAVA_PRODUCTS)): $(JNI_OBJECT) $$(LIB_OBJECTS)
-	$(call link,-shared -pthread -Xlinker -znodelete)
+	$(call link,-shared -pthread -Xlinker -S -Xlinker -znodelete)
 
 $(JAVA_CLASSES)/ready: $(JAVA_SOURCES) $(JAVA_PROGRAMS)
 	@echo "  JAVAC   $(@D)"

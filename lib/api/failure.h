@@ -6,7 +6,7 @@
 #include "lib/draw/draw.h"
 
 /* For a call with no way to report @err: names the cause on standard error, and aborts. */
-__attribute__((__noreturn__, __cold__)) void fr_abort_for(int err);
+FR_PRIVATE __attribute__((__noreturn__, __cold__)) void fr_abort_for(int err);
 FR_PRIVATE void fr_draw_slowly(struct fastrand_rng *rng, void *out, size_t len);
 
 /* Fills, or aborts. */
@@ -17,7 +17,7 @@ FR_INLINE void fr_draw(struct fastrand_rng *rng, void *out, size_t len)
 }
 
 /* Writes the message, if there is room for one, and returns @err. Not for signal handlers. */
-__attribute__((__format__(__printf__, 4, 5))) int fr_refuse(int err, char *error, size_t error_size,
-							    const char *format, ...);
+FR_PRIVATE __attribute__((__format__(__printf__, 4, 5))) int
+fr_refuse(int err, char *error, size_t error_size, const char *format, ...);
 
 #endif

@@ -21,6 +21,12 @@ START = """
     until [ -s /tmp/{name}.out ]; do usleep 50000; done
 """
 FINISH = "while [ -e /proc/$(cat /tmp/{name}.pid)/exe ]; do usleep 50000; done; cat /tmp/{name}.out"
+# CRIU fails if the program ends before it has let go of every thread.
+RESTORE = """
+    while [ -e /proc/$(cat /tmp/saved.pid) ]; do usleep 50000; done
+    rm -f /tmp/go; echo ready >/tmp/saved.out
+    criu restore -d -v1 -D /tmp/images && : >/tmp/go
+"""
 
 
 def need(program):
@@ -95,9 +101,9 @@ def shared_by_clones(guest, commands):
 def shared_by_restores(guest, command):
     guest.run("rm -rf /tmp/images /tmp/go; mkdir /tmp/images")
     start(guest, "saved", command)
-    guest.run("criu dump -v1 -D /tmp/images -t $(cat /tmp/saved.pid); sleep 1; : >/tmp/go")
+    guest.run("criu dump -v1 -D /tmp/images -t $(cat /tmp/saved.pid)")
     drawn = []
     for _ in range(2):
-        guest.run("echo ready >/tmp/saved.out; criu restore -v1 -D /tmp/images", timeout=400)
+        guest.run(RESTORE, timeout=400)
         drawn.append(finish(guest, "saved"))
     return drawn[0] & drawn[1]

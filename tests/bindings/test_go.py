@@ -22,7 +22,8 @@ OTHER_SYSTEMS += ["wasip1/wasm", "linux/arm64", "linux/386", "android/arm64"]
         ("1", [], "libfastrand"),
         ("0", [], "ctr-drbg"),
         ("0", ["-tags=fastrand_system"], "crypto/rand"),
-        pytest.param("1", ["-race"], "libfastrand", marks=SLOW),
+        # The detector's pointer checks move arguments to the heap.
+        pytest.param("1", ["-race", "-skip=NothingIsAllocated"], "libfastrand", marks=SLOW),
     ],
     ids=["cgo", "without cgo", "as on other systems", "race"],
 )

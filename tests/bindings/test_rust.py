@@ -70,9 +70,10 @@ def test_it_builds_for(target):
     if not Path(run("rustc", "--print=target-libdir", "--target", target).strip()).exists():
         pytest.skip(f"run `rustup target add {target}`")
     folder = str(BUILD / "rust/system")
+    # Building getrandom for Windows would take MinGW's dlltool.
     run(
         "cargo",
-        "build",
+        "check" if "windows" in target else "build",
         "--locked",
         "--all-features",
         "--target",

@@ -26,6 +26,14 @@ def test_it_has_the_projects_version():
     assert f'FASTRAND_VERSION "{VERSION}"' in text, "run make sync-bindings"
 
 
+def test_only_the_public_calls_are_external(tmp_path):
+    """Or two copies of a package could not link into one program."""
+    source = ROOT / "bindings/amalgamation.c"
+    run("gcc", "-c", "-O2", "-flto", f"-I{ROOT}", f"-I{ROOT}/include", source, cwd=tmp_path)
+    names = run("gcc-nm", "-gj", "--defined-only", tmp_path / "amalgamation.o").split()
+    assert names and [name for name in names if not name.startswith("fastrand_")] == []
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("way", "compiler"), [("add_subdirectory", "musl-gcc"), ("FetchContent", "clang")]
