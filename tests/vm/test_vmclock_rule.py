@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.vm.helpers import eventually
 from tests.vm.systemd_root import add_systemd
 from tests.vm.targets import TARGETS
 from tools.debian import on_debian
@@ -42,6 +43,7 @@ def test_the_manuals_rule_lets_a_user_detect_clones_at_once_without_the_module()
 
         guest.run(notes["library-vmclock-refused"].replace("sudo ", "") + " && udevadm settle")
         assert guest.run("cat /etc/udev/rules.d/60-vmclock.rules") == rule
+        eventually(lambda: guest.run("stat -c %a /dev/vmclock0") == "444")
         library, notes = status_as_user(guest)
         assert library["clone_detection_level"] == "immediate"
         assert "vmclock" in library["clone_detection_source"].split()
