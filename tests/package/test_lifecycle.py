@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from tests.package.debian_root import PAYLOAD, System, rehearse
+from tests.package.debian_root import PATH, PAYLOAD, System, rehearse
 from tests.package.support import NEXT_VERSION, VERSION
 from tools.guest.emulator import kvm_usable
 
@@ -18,6 +18,8 @@ pytestmark = [
 
 CONFIG = "/etc/fastrand/fastrandd.conf"
 APT = "DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0 --no-install-recommends"
+# rpm knows nothing of Debian's packages, so it checks no dependency. The path is for ccache.
+RPM = f"rpm --nodeps -D '_install_script_path {PATH}'"
 CLONE = "git clone -q /mnt/releases/fastrand.bundle fastrand && cd fastrand"
 MAPPER = """
 #include <fastrand.h>
@@ -167,18 +169,15 @@ def test_purging_leaves_nothing(system):
 
 
 def test_the_rpms_install_upgrade_and_erase(system):
-    """rpm knows nothing of Debian's packages, so it checks no dependency."""
-    system.run(f"rpm -i --nodeps /mnt/releases/{VERSION}/*.rpm; systemctl enable --now fastrandd")
+    system.run(f"{RPM} -i /mnt/releases/{VERSION}/*.rpm; systemctl enable --now fastrandd")
     assert_working(system, VERSION)
-    system.run(
-        f"echo 'interval = 7s' >{CONFIG}; rpm -U --nodeps /mnt/releases/{NEXT_VERSION}/*.rpm"
-    )
+    system.run(f"echo 'interval = 7s' >{CONFIG}; {RPM} -U /mnt/releases/{NEXT_VERSION}/*.rpm")
     assert status(system)["daemon"]["status"]["version"] == NEXT_VERSION
     system.run("systemctl stop fastrandd; rmmod fastrand; systemctl start fastrandd")
     assert_working(system, NEXT_VERSION)
     assert status(system)["daemon"]["status"]["interval"] == 7
     assert system.run("dkms status 2>/dev/null | cut -d, -f1") == f"fastrand/{NEXT_VERSION}"
-    system.run("rpm -e --nodeps fastrand fastrandd fastrand-dkms libfastrand libfastrand-devel")
+    system.run(f"{RPM} -e fastrand fastrandd fastrand-dkms libfastrand libfastrand-devel")
     # As RPM systems expect, an edited configuration and the accounts stay.
     system.run(
         f"rm {CONFIG}.rpmsave; rmdir /etc/fastrand; userdel fastrand; groupdel fastrand-stats"

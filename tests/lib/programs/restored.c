@@ -39,6 +39,20 @@ static pid_t copy_by(const char *name)
 	return call ? call() : raw_clone();
 }
 
+/* Under emulation a tick often passes during the copy, and would hide that the advice is missing. */
+static bool has_memory_that_a_fork_wipes(void)
+{
+	FILE *maps = fopen("/proc/self/smaps", "r");
+	bool found = false;
+	char line[256];
+
+	require(maps);
+	while (fgets(line, sizeof(line), maps))
+		found |= !strncmp(line, "VmFlags:", 8) && strstr(line, " wf");
+	fclose(maps);
+	return found;
+}
+
 int main(int argc, char **argv)
 {
 	uint64_t shown[SHOWN];
@@ -64,6 +78,8 @@ int main(int argc, char **argv)
 		child = copy_by(argv[2]);
 	for (size_t i = 0; i < SHOWN; i++)
 		shown[i] = draw();
+	if (child && strcmp(source, "getrandom") != 0 && strcmp(source, "libc") != 0)
+		require(has_memory_that_a_fork_wipes());
 	if (child)
 		require_success_of(child);
 	for (size_t i = 0; i < SHOWN; i++)
