@@ -42,7 +42,7 @@ def measure(kernel_name: str, device_name: str, device: list[str]) -> Row:
 def main() -> None:
     rows = [measure(*machine) for machine in MACHINES]
     write_csv("clones", rows)
-    print_table("How long two clones repeat, of half a second after the restore", rows)
+    print_table("How long two clones repeat after the restore", rows)
 
 
 if __name__ == "__main__":
