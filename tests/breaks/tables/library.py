@@ -17,7 +17,7 @@ BREAKS = [
           PROCESS, "raw_clone_repeats_nothing"),
     Break("A fork in mid-request goes unnoticed", "lib/draw/forks.c",
           "return begun != ended_then;", "return ended_then != ended_then + 0 * begun;",
-          SEEDING, "made_during_a_fork"),
+          SEEDING, "a_fork_between_the_requests"),
     Break("A thread's claim takes two steps", "lib/draw/draw.h",
           "!fr_claim_locally(rng))", "fr_peek(rng->owner) || !(rng->owner = fr_frame()))",
           PROCESS, "switches_context"),
