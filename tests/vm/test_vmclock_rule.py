@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.vm.helpers import eventually
+from tests.vm.daemon_support import eventually
 from tests.vm.systemd_root import add_systemd
 from tests.vm.targets import TARGETS
 from tools.debian import on_debian
