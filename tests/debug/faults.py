@@ -48,8 +48,8 @@ def test_readers_under_every_disturbance():
 
 
 def reseeds(guest):
-    """Without those that a reader asks for or earns by reading, which drop nothing of others'."""
-    causes = "time requests clone resume feed forced hotplug"
+    """Without those that a reader asks for, or earns by its bytes or by reading in a new tick."""
+    causes = "requests clone resume feed forced hotplug"
     return guest.run(f"""
         cat {SYSFS}/generation; for cause in {causes}; do cat {SYSFS}/counters/reseeds_$cause; done
     """)
@@ -73,20 +73,17 @@ def test_an_ordinary_users_random_calls(user_guest, backend):
 
 
 def test_a_writer_costs_another_cpus_reader_no_reseed(user_guest):
-    def reseeds_beside(writer):
-        load(user_guest, "reseed_interval=86400 reseed_requests=2")
-        return user_guest.run(f"""
-            rm -f /tmp/done
-            taskset 1 setpriv --reuid 1000 --regid 1000 --clear-groups \\
-                sh -c 'until [ -e /tmp/done ]; do {writer} || exit; done' &
-            taskset 2 dd if=/dev/fastrand of=/dev/null bs=64 count=20000 2>/dev/null
-            touch /tmp/done; wait $!
-            cat {SYSFS}/generation {SYSFS}/counters/reseeds_*
-        """).split()
-
-    alone = reseeds_beside("usleep 10000")
-    assert max(map(int, alone)) > 100
-    assert reseeds_beside("echo x >/dev/fastrand") == alone
+    load(user_guest, "reseed_interval=86400")
+    before = reseeds(user_guest)
+    user_guest.run("""
+        taskset 1 setpriv --reuid 1000 --regid 1000 --clear-groups \\
+            sh -c 'until [ -e /tmp/done ]; do echo x >/dev/fastrand || exit; done' &
+        taskset 2 dd if=/dev/fastrand of=/dev/null bs=64 count=20000 2>/dev/null
+        touch /tmp/done; wait $!
+    """)
+    assert reseeds(user_guest) == before
+    user_guest.run("echo x >/dev/fastrand-ctl")
+    assert reseeds(user_guest) != before, "the control: a feed does count"
 
 
 def test_two_resumes_of_one_hibernation_image_diverge(tmp_path):
