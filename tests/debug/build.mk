@@ -12,7 +12,7 @@ DEBUG_TESTS := tests/debug/instrumented.py tests/debug/faults.py \
 test-debug: test-setup $(DEBUG_PROGRAMS) ## Run the guest tests and more under KASAN, lockdep and kmemleak
 	@tools/deps.sh $(NEEDS_debug)
 	@kernel=$$($(PYTHON) -m tools.guest.debug_kernel) && eval "export $$kernel" && \
-		$(PYTEST) -raP -m 'not slow' $(or $(T),$(DEBUG_TESTS))
+		$(PYTEST) -raP -m 'not slow' $(or $(T),-n 2 $(DEBUG_TESTS))
 
 test-stress: test-setup $(DEBUG_PROGRAMS) ## Stress, misuse and hibernate the module in guests
 	@$(PYTEST) -raP tests/debug/faults.py $(T)
