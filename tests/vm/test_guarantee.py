@@ -29,7 +29,9 @@ def booted(target, cpu_features=NO_RANDOM_INSTRUCTION, **machine):
 
 
 def in_userspace(guest):
-    return LIBRARY if guest.image.kernel.is_arm64 else LIBRARY | DROP_INS
+    """With fips=1, `run` serves nothing, and OpenSSL under it repeats as it does alone."""
+    lacks_run = guest.image.kernel.is_arm64 or "fips=1" in guest.machine.kernel_arguments
+    return LIBRARY if lacks_run else LIBRARY | DROP_INS
 
 
 def assert_only_openssl_repeats(guest, commands, after_restore=agents_reseed):
