@@ -22,6 +22,7 @@ from tests.vm.targets import TARGETS
 from tools.guest.clones import VMCLOCK, VMGENID, Drawer, find_shared_draws
 
 DETECTED, HAS_VMCLOCK, DIFFER_AT_ONCE = 1 << 0, 1 << 2, 1 << 3
+WITHOUT_DRIVER = ["initcall_blacklist=vmgenid_plaform_driver_init"]  # the kernel's spelling
 
 
 @contextmanager
@@ -130,9 +131,8 @@ def test_with_a_driver_that_binds_late():
     """Until then the module is on its own, and the kernel will never report those clones."""
     target = TARGETS["6.12"]
     need_option(target.kernel, "VMGENID")
-    without_driver = ["initcall_blacklist=vmgenid_plaform_driver_init"]  # the kernel's spelling
     with booted(
-        target, VMGENID, 1, NO_RANDOM_INSTRUCTION, without_driver, test_build=True
+        target, VMGENID, 1, NO_RANDOM_INSTRUCTION, WITHOUT_DRIVER, test_build=True
     ) as guest:
         assert shown(guest, "clone_detection_source") == "vmgenid"
         assert_only_the_draw_in_flight_is_shared(guest)
@@ -144,6 +144,15 @@ def test_with_a_driver_that_binds_late():
         assert number(guest, "counters/reseeds_clone") == 1
         guest.run("rmmod late_vmgenid")
         assert shown(guest, "clone_detection_source") == "vmgenid"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("device", [VMGENID, VMCLOCK], ids=["notified", "polled"])
+def test_an_idle_machine_needs_no_timer(device):
+    with booted(TARGETS["6.12"], device, 1, (), WITHOUT_DRIVER, test_build=True) as guest:
+        load(guest, "no_timers=1", test_build=True)
+        assert "kernel" not in shown(guest, "clone_detection_source")
+        assert_the_generation_rises_unread(guest)
 
 
 @pytest.mark.slow

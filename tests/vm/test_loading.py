@@ -216,10 +216,12 @@ def test_fastest_follows_the_drivers(target, guest, backend):
 
 
 def test_each_cpu_and_each_load_starts_from_its_own_seed(target, guest):
+    """The reads are long, since a short one would have the kernel's bytes XORed over it."""
+    read = "dd if=/dev/fastrand bs=4096 count=1 2>/dev/null | md5sum"
     first_reads = []
     for _ in range(2):
         load(guest)
-        first_reads += [read_hex(guest, cpu=cpu) for cpu in range(target.machine.cpus)]
+        first_reads += [guest.run(f"taskset {1 << n:x} {read}") for n in range(target.machine.cpus)]
     assert len(set(first_reads)) == len(first_reads)
 
 

@@ -53,6 +53,11 @@ class TestVmgenidWithNoNotification:
         assert shown(guest, "kernel_protection") == "module"
         assert shared_getrandom_draws(guest) <= DRAWS_IN_20_MS
 
+    @pytest.mark.slow
+    def test_a_read_looks_for_itself(self, guest):
+        (shared,) = find_shared_draws(guest, [Drawer("device", uid=1000)])
+        assert len(shared.draws) <= 1
+
     def test_an_idle_machine_sleeps_on(self, guest):
         def wakeups():
             before, after = guest.run(f"{TIMER_INTERRUPTS}; sleep 60; {TIMER_INTERRUPTS}").split()

@@ -2,11 +2,16 @@
 #include <linux/delay.h>
 #include <linux/module.h>
 
+#include "kmod/timers.h"
 #include "load_faults.h"
 
 static bool no_percpu_memory;
 module_param(no_percpu_memory, bool, 0);
 MODULE_PARM_DESC(no_percpu_memory, "Fail the per-CPU allocation");
+
+static bool no_timers;
+module_param(no_timers, bool, 0);
+MODULE_PARM_DESC(no_timers, "Start no timers, which would notice a clone once a test wakes a CPU");
 
 static bool stall_last_node, fail_last_node;
 
@@ -40,6 +45,11 @@ MODULE_PARM_DESC(open_in_flight, "Hold the module, as an open does until it has 
 void __percpu *fr_test_alloc_percpu(size_t size, size_t alignment)
 {
 	return no_percpu_memory ? NULL : __alloc_percpu(size, alignment);
+}
+
+int __init fr_test_timers_init(void)
+{
+	return no_timers ? 0 : fr_timers_init();
 }
 
 int fr_test_misc_register(struct miscdevice *node)

@@ -7,6 +7,7 @@
 #include <linux/percpu.h>
 
 void __percpu *fr_test_alloc_percpu(size_t size, size_t alignment);
+int fr_test_timers_init(void);
 int fr_test_misc_register(struct miscdevice *node);
 
 #undef alloc_percpu
