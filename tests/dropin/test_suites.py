@@ -28,8 +28,12 @@ WHOLE = ["test_ssl", "test_os", "test_secrets", "test_uuid", "test_subprocess", 
 # Prints each test's outcome, in a form that does not depend on time or order.
 RUN_UNITTEST = """
 import sys, unittest
+class Loader(unittest.TestLoader):
+    def getTestCaseNames(self, case):
+        # Its child ignores PYTHONPATH, so it cannot import the suite, and then waits for ever.
+        return [name for name in super().getTestCaseNames(case) if name != "test_4_daemon_threads"]
 result = unittest.TestResult()
-unittest.defaultTestLoader.loadTestsFromNames(sys.argv[1:]).run(result)
+Loader().loadTestsFromNames(sys.argv[1:]).run(result)
 for kind in ("failures", "errors", "skipped"):
     print(*sorted(f"\\nRESULT {kind} {test.id()}" for test, _ in getattr(result, kind)))
 print("\\nRESULT ran", result.testsRun)
