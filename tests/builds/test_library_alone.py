@@ -66,10 +66,9 @@ def test_it_builds_and_installs_with_a_compiler_alone(tools, tmp_path, expected)
     output = make("-j2", "install-library", *settings, PATH=str(bare))
     assert "not found" not in output and "No such" not in output
     assert files(prefix) == {
-        "include/fastrand.hpp",
         *(f"lib/libfastrand.{suffix}" for suffix in ("a", "so", "so.0")),
         *(f"lib/cmake/fastrand/fastrand-config{suffix}.cmake" for suffix in ("", "-version")),
-        *(f"include/{header.name}" for header in ROOT.glob("include/*.h")),
+        *(f"include/{header.name}" for header in ROOT.glob("include/*")),
         "lib/pkgconfig/fastrand.pc",
     }
     flags = run("pkg-config", "--cflags", "--libs", prefix / "lib/pkgconfig/fastrand.pc").split()

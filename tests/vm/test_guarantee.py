@@ -28,10 +28,9 @@ def booted(target, cpu_features=NO_RANDOM_INSTRUCTION, **machine):
     return target.boot(image, cpus=1, cpu_features=cpu_features, memory_mib=256, **machine)
 
 
-def in_userspace(guest):
+def in_userspace(target):
     """With fips=1, `run` serves nothing, and OpenSSL under it repeats as it does alone."""
-    lacks_run = guest.image.kernel.is_arm64 or "fips=1" in guest.machine.kernel_arguments
-    return LIBRARY if lacks_run else LIBRARY | DROP_INS
+    return LIBRARY if target.kernel.is_arm64 or target.fips else LIBRARY | DROP_INS
 
 
 def assert_only_openssl_repeats(guest, commands, after_restore=agents_reseed):
@@ -45,22 +44,22 @@ class TestAnAgentsReseed:
         with booted(target) as guest:
             yield guest
 
-    def test_it_reaches_everything_with_the_module(self, guest):
+    def test_it_reaches_everything_with_the_module(self, target, guest):
         load(guest, "reseed_interval=86400")
-        assert_only_openssl_repeats(guest, in_userspace(guest) | {"device": "bursts device"})
+        assert_only_openssl_repeats(guest, in_userspace(target) | {"device": "bursts device"})
 
-    def test_it_reaches_the_library_alone_and_in_a_time_namespace(self, guest):
+    def test_it_reaches_the_library_alone_and_in_a_time_namespace(self, target, guest):
         need_option(guest.image.kernel, "TIME_NS")
         unload(guest)
         inside = {f"{name}-inside": f"{line} time-namespace" for name, line in LIBRARY.items()}
-        assert_only_openssl_repeats(guest, in_userspace(guest) | inside)
+        assert_only_openssl_repeats(guest, in_userspace(target) | inside)
 
 
 @pytest.mark.slow
 def test_with_no_vdso(target):
     need_x86(target)
     with booted(target, kernel_arguments=["vdso=0"]) as guest:
-        assert_only_openssl_repeats(guest, in_userspace(guest))
+        assert_only_openssl_repeats(guest, in_userspace(target))
 
 
 @pytest.mark.slow
@@ -68,4 +67,4 @@ def test_the_kernels_own_reseed_a_minute_later(target):
     """Time follows the instructions, so the wait takes no real time."""
     need_x86(target)
     with booted(target, [], qemu_arguments=SAME_CLOCKS, emulate=True) as guest:
-        assert_only_openssl_repeats(guest, in_userspace(guest), lambda: "sleep 70")
+        assert_only_openssl_repeats(guest, in_userspace(target), lambda: "sleep 70")
