@@ -12,7 +12,7 @@ fastrand - fast, secure random bytes, numbers and identifiers
 *fastrand* *shuffle* [_FILE_] | *sample* [_FILE_]++
 *fastrand* *fill* _TARGET_ | *verify* _TARGET_++
 *fastrand* *run* [*--report*] *--* _PROGRAM_ [_ARGUMENT_]...++
-*fastrand* *status* [*--check*] [*--require-clones* _LEVEL_] [*--json*]++
+*fastrand* *status* [*--check*] [*--require-clones* _LEVEL_] [*--json*] [*--root* _FOLDER_]++
 *fastrand* *reseed* | *selftest* | *bench*++
 *fastrand* *help* [_SUBCOMMAND_]
 
