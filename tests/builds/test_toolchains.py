@@ -111,7 +111,7 @@ def test_the_library_reads_clocks_and_inodes_in_64_bits(tools):
 @pytest.mark.slow
 @each_of("m32", "gcc-7", "hardened")
 def test_the_library_is_safe_across_forks_threads_and_signals(tools):
-    for name in ("process", "threads", "signals", "homes"):
+    for name in ("process", "threads", "signals", "slots"):
         [program] = tools.command(f"tests/lib/{name}")
         results = {each: attempt_scenario(program, each) for each in run(program, "--list").split()}
         assert 0 in results.values() and set(results.values()) <= {0, EXIT_SKIPPED}, results

@@ -19,7 +19,7 @@ $(LIB_TESTS)/restored: private LIBS = -ldl
 # pthread_cancel loads it. Named here, it is copied into guests too.
 $(LIB_TESTS)/threads: private LIBS = -Wl,--no-as-needed -lgcc_s
 
-LIB_MOCKED := $(shell sed -n 's/^WRAP.\(\w*\).;/\1/p' tests/lib/programs/mock.c)
+LIB_MOCKED := __clock_gettime64 $(shell sed -n 's/^WRAP.\(\w*\).;/\1/p' tests/lib/programs/mock.c)
 LIB_MOCK_FLAGS := $(foreach name,$(LIB_MOCKED),-Xlinker --wrap=$(name))
 
 $(LIB_INSIDERS): $(LIB_TESTS)/%: $(call lib_test_objects,% support mock) $(LIB_OBJECTS)

@@ -12,6 +12,12 @@
 #include "lib/seed/kernel.h"
 #include "lib/seed/vdso.h"
 
+/* On a 32-bit system, glibc gives the call another name where time_t has 64 bits. */
+#if defined(__TIMESIZE) && __TIMESIZE == 32
+#define __real_clock_gettime __real___clock_gettime64
+#define __wrap_clock_gettime __wrap___clock_gettime64
+#endif
+
 /* The build wraps each name that it finds here. */
 #define WRAP(name) extern __typeof__(name) __real_##name, __wrap_##name
 WRAP(clock_gettime);

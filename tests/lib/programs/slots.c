@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The threads' slots: their cache and arena, a lost MADV_WIPEONFORK, and the tick's place. */
 #include <fcntl.h>
+#include <linux/sched.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/auxv.h>
