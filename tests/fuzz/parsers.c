@@ -169,17 +169,20 @@ static bool check_entropy(const char *text)
 {
 	bool valid = matches(text, NUMBER "(bits?)?");
 	long double expected = strtold(text, NULL) * NANOBITS_PER_BIT;
+	/* The parser rounds down to a nanobit, and strtold can round a long run of nines up. */
+	const long double slack = 1.001L;
 	char printed[VALUE_TEXT_SIZE];
 	uint64_t nanobits, again;
 	unsigned int bits;
 
 	if (!value_parse_sample_bits(text, &bits))
-		require(valid && bits >= 1 && bits <= 8 && fabsl(expected - bits * 1e9L) <= 1);
+		require(valid && bits >= 1 && bits <= 8 && fabsl(expected - bits * 1e9L) <= slack);
 	if (value_parse_entropy(text, &nanobits)) {
-		require(!valid || expected < 1e6L + 1 || expected > 8e9L);
+		require(!valid || expected < 1e6L + slack || expected > 8e9L);
 		return false;
 	}
-	require(valid && nanobits >= 1e6L && nanobits <= 8e9L && fabsl(expected - nanobits) <= 1);
+	require(valid && nanobits >= 1e6L && nanobits <= 8e9L &&
+		fabsl(expected - nanobits) <= slack);
 	require(!value_parse_entropy(value_format_entropy(printed, nanobits), &again));
 	require(again == nanobits);
 	return true;
