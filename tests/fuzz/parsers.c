@@ -178,7 +178,7 @@ static bool check_entropy(const char *text)
 	if (!value_parse_sample_bits(text, &bits))
 		require(valid && bits >= 1 && bits <= 8 && fabsl(expected - bits * 1e9L) <= slack);
 	if (value_parse_entropy(text, &nanobits)) {
-		require(!valid || expected < 1e6L + slack || expected > 8e9L);
+		require(!valid || expected < 1e6L + 1 || expected > 8e9L);
 		return false;
 	}
 	require(valid && nanobits >= 1e6L && nanobits <= 8e9L &&
